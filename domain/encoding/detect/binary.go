@@ -55,15 +55,9 @@ func HasNUL(data []byte) bool { return bytes.IndexByte(data, 0) >= 0 }
 
 // startsMixed reports whether data starts as narrow text that goes on in UTF-16.
 func startsMixed(data []byte) bool {
-	window := head(data, 2*nulWindow)
-	nul := bytes.IndexByte(window, 0)
-	if nul < 0 || !isNarrowHead(window[:wideLineStart(window, 0, nul)]) {
-		return false
-	}
-	if len(window) < len(data) {
-		window = window[:bytes.LastIndex(window, []byte(wideLineFeed))+len(wideLineFeed)]
-	}
-	return wideSections(window) != nil
+	const window = 2 * nulWindow
+	// A line that starts in the window may end after it.
+	return wideSectionsBefore(head(data, window+wideWindow), window) != nil
 }
 
 // hasStrayNULs reports whether data is lines of text but for a few NULs, as in a string literal.

@@ -151,8 +151,12 @@ func TestWideTextNeedsNoBOM(t *testing.T) {
 func TestBinary(t *testing.T) {
 	noise := make([]byte, 4096)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	const image = "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x00"
 	for kind, data := range map[string][]byte{
-		"an image":          []byte("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x00"),
+		"an image":          []byte(image),
+		"a large image":     []byte(image + strings.Repeat(strings.ReplaceAll(string(noise), "\n", ""), 8)),
+		"samples of sound":  []byte("RIFF\x24\x10\x00\x00WAVE" + strings.Repeat("\x80\x7b\x81\x79\x7f\x89", 700)),
+		"a padded header":   []byte("SIMPLE  =   T" + strings.Repeat(" ", 2867) + strings.Repeat("\x00\x01", 500)),
 		"zeros":             make([]byte, 64),
 		"small integers":    []byte("\x01\x00\x02\x00\x03\x00\x04\x00"),
 		"separated by NUL":  []byte("first\x00second\x00third\x00fourth\x00"),
@@ -163,6 +167,14 @@ func TestBinary(t *testing.T) {
 		assert.True(t, result.Binary, kind)
 		assert.Nil(t, result.Encoding, kind)
 		assert.True(t, detect.IsBinary(data), kind)
+	}
+}
+
+func TestWideLinesMayCrossTheEndOfWhatIsLookedAt(t *testing.T) {
+	appended := encode(t, "utf-16-le", strings.Repeat("Сборка завершена успешно\r\n", 400))
+	for length := range 60 {
+		data := append([]byte("build log"+strings.Repeat(".", length)+"\r\n"), appended...)
+		assert.False(t, detect.IsBinary(data), length)
 	}
 }
 

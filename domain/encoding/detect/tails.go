@@ -13,11 +13,14 @@ const wideLineFeed = "\n\x00"
 
 // wideSections returns the lines of UTF-16 in a file that starts as narrow text. It returns
 // nil if any NUL lies outside them.
-func wideSections(data []byte) []Section {
+func wideSections(data []byte) []Section { return wideSectionsBefore(data, len(data)) }
+
+// wideSectionsBefore is [wideSections] for the NULs before an offset.
+func wideSectionsBefore(data []byte, limit int) []Section {
 	var sections []Section
 	for from := 0; ; {
 		nul := bytes.IndexByte(data[from:], 0)
-		if nul < 0 {
+		if nul < 0 || from+nul >= limit {
 			return joined(sections)
 		}
 		line, ok := wideLineAt(data, from, from+nul)

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"bytes"
+	"strings"
 	"sync/atomic"
 	"unicode"
 
@@ -30,7 +31,29 @@ func wideEncoding(data []byte) *charset.Encoding {
 			best, bestScore = e, score
 		}
 	}
+	if best == nil || lacksPauses(best, head(data, nulWindow)) {
+		return nil
+	}
 	return best
+}
+
+// pauses part the words, sentences or lines of any script.
+const pauses = " \t\r\n\u3000、。，．！？；：།"
+
+// lacksPauses reports a long stretch of characters beyond ASCII with next to no pause. Samples of
+// sound, pixels and padding read like that, and no language does.
+func lacksPauses(e *charset.Encoding, data []byte) bool {
+	const charsPerPause = 100
+	var beyondASCII, paused int
+	for c := range e.Chars(data) {
+		switch {
+		case strings.ContainsRune(pauses, c.Rune):
+			paused++
+		case c.Rune > unicode.MaxASCII:
+			beyondASCII++
+		}
+	}
+	return beyondASCII > charsPerPause*(paused+1)
 }
 
 // averageFamiliarity scores how much data, decoded as e, looks like text. It gives up and returns zero
