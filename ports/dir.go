@@ -31,6 +31,13 @@ func OpenDir(ctx context.Context, v Volume, dir Path) (Dir, error) {
 	return DirByPath(v, dir), nil
 }
 
+// Peeker is a [Dir] that can read a small file for less than opening it costs. Its files have stamps.
+type Peeker interface {
+	// Peek reads all of a regular file that is smaller than buffer. It may decline any file, which
+	// leaves [Dir.Open] to read it or to say why not.
+	Peek(ctx context.Context, name string, buffer []byte) (content []byte, ok bool)
+}
+
 // DirByPath returns a [Dir] that reaches each entry by its path in the volume.
 func DirByPath(v Volume, dir Path) Dir { return pathDir{v, dir} }
 

@@ -25,6 +25,8 @@ func TestHandlesNeverWaitOnAFIFO(t *testing.T) {
 	require.Equal(t, []ports.Entry{{Name: "pipe", Kind: ports.Special}}, entries)
 	_, err = dir.Open(t.Context(), "pipe")
 	require.ErrorIs(t, err, ports.ErrNotFile)
+	_, peeked := dir.(ports.Peeker).Peek(t.Context(), "pipe", make([]byte, 16))
+	require.False(t, peeked)
 	_, err = dir.OpenDir(t.Context(), "pipe")
 	require.ErrorIs(t, err, ports.ErrNotDir)
 }

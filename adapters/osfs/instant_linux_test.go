@@ -44,3 +44,33 @@ func TestHandlesReadWhatIsOnlyPartlyInMemory(t *testing.T) {
 	_, err = dir.Open(t.Context(), name+"n")
 	require.Error(t, err, "a name that is too long must not be cut to one that exists")
 }
+
+func TestAPeekTakesNoGapInMemoryForTheEnd(t *testing.T) {
+	volume, err := osfs.New(t.TempDir())
+	require.NoError(t, err)
+	const page = 4096
+	written, err := os.Create(volume.HostPath("file"))
+	require.NoError(t, err)
+	defer written.Close()
+	// Written in small steps, the file is cached in pieces that can be dropped one by one.
+	step := bytes.Repeat([]byte("x"), page)
+	for range 32 {
+		_, err = written.Write(step)
+		require.NoError(t, err)
+	}
+	_, err = written.WriteString("end")
+	require.NoError(t, err)
+	require.NoError(t, written.Sync())
+	dir, err := volume.OpenDir(t.Context(), ports.Top)
+	require.NoError(t, err)
+	defer dir.Close()
+
+	for _, inMemory := range []int64{33 * page, 16 * page, 0} {
+		require.NoError(t, unix.Fadvise(int(written.Fd()), inMemory, 0, unix.FADV_DONTNEED))
+		content, ok := dir.(ports.Peeker).Peek(t.Context(), "file", make([]byte, 64*page))
+		if !ok {
+			t.Skip("the temporary directory is not on a local filesystem")
+		}
+		require.Len(t, content, 32*page+len("end"))
+	}
+}

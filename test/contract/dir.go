@@ -2,6 +2,8 @@ package contract
 
 import (
 	"io"
+	"strconv"
+	"strings"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -61,6 +63,30 @@ func (c volumeCheck) handlesAgreeWithPaths() {
 	n, err := file.ReadAt(make([]byte, 100), 2)
 	assert.Equal(c.t, len("ntent"), n)
 	assert.ErrorIs(c.t, err, io.EOF)
+}
+
+// peekGivesAllOrNothing tries sizes on both sides of a sector, a page and the buffer.
+func (c volumeCheck) peekGivesAllOrNothing() {
+	const bufferBytes = 9000
+	c.put("d/inner/secret", "secret")
+	peeker, ok := c.openDir("d").(ports.Peeker)
+	if !ok {
+		c.t.Skip("this storage does not peek")
+	}
+	buffer := make([]byte, bufferBytes)
+	for _, size := range []int{0, 1, 511, 512, 4096, 4097, bufferBytes - 1, bufferBytes, bufferBytes + 1} {
+		name := strconv.Itoa(size)
+		want := strings.Repeat("x", size)
+		c.put("d/"+name, want)
+		if content, ok := peeker.Peek(c.ctx, name, buffer); ok {
+			assert.Equal(c.t, want, string(content))
+		}
+	}
+	_ = ports.Symlink(c.ctx, c.v, "d/link", "inner/secret") // Without links, the name is merely missing.
+	for _, name := range []string{"link", "inner", "inner/secret", "../d/1", "1\x00", "missing", ""} {
+		_, ok := peeker.Peek(c.ctx, name, buffer)
+		assert.False(c.t, ok, "%q", name)
+	}
 }
 
 func (c volumeCheck) handlesTakeOnlyNames() {

@@ -54,6 +54,7 @@ var volumePromises = map[string]func(volumeCheck){
 	"handles agree with paths":         volumeCheck.handlesAgreeWithPaths,
 	"handles take only names":          volumeCheck.handlesTakeOnlyNames,
 	"handles follow no links":          volumeCheck.handlesFollowNoLinks,
+	"a peek gives all or nothing":      volumeCheck.peekGivesAllOrNothing,
 }
 
 type volumeCheck struct {

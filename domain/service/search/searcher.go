@@ -66,15 +66,22 @@ func (g *Grep) newWorker(ctx context.Context) func(walk.Entry) finding {
 		size += m.size()
 		return size < keptBytes
 	}
+	// Matches come in clusters, so a file that follows one is not worth skimming.
+	var lastMatched bool
 	return func(e walk.Entry) finding {
 		if e.Err != nil {
 			return finding{err: e.Err}
 		}
-		if verdict := g.shortlist.Judge(ctx, &e); verdict != shortlist.Possible {
+		verdict := g.shortlist.Judge(ctx, &e)
+		if verdict == shortlist.Unfiltered && !lastMatched {
+			verdict = s.skim(&e)
+		}
+		if verdict == shortlist.Absent || verdict == shortlist.Binary {
 			return finding{binary: verdict == shortlist.Binary}
 		}
 		kept, size = nil, 0
 		found := s.search(&e, keep)
+		lastMatched = found.count > 0
 		found.matches = kept
 		found.more = size >= keptBytes
 		return found

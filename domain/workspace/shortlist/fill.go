@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/scripthold/scripthold/domain/text/escape"
 	"github.com/scripthold/scripthold/domain/workspace"
 	"github.com/scripthold/scripthold/domain/workspace/walk"
 	"github.com/scripthold/scripthold/ports"
@@ -45,14 +44,17 @@ func (l *List) Opened(e *walk.Entry, whole []byte) {
 // kept up with the calls then, so the filter is made at once if the content is at hand.
 func (l *List) Reopened(e *walk.Entry, whole []byte) { l.provide(e, whole) }
 
+// Peeked says that the search has ruled out an [Unfiltered] file by a peek. The file gets a filter later.
+func (l *List) Peeked(e *walk.Entry) {
+	if e.Inventory().Filling() {
+		l.backlog.add(e.Location)
+	}
+}
+
 // provide gives a file the filter that it lacks: now if whole is its content, and later if whole is nil.
 func (l *List) provide(e *walk.Entry, whole []byte) {
 	version := e.Stamped(e.Info.Stamp)
-	if l == nil || !version.Keepable() || !e.Inventory().Filling() {
-		return
-	}
-	// A file that may have escapes gets no filter, since its text is sought in the plain spelling too.
-	if escape.KindOf(e.Path.Base()) != escape.None {
+	if l == nil || !version.Keepable() || !e.Inventory().Filling() || !isFilterable(e) {
 		return
 	}
 	if _, known := filterFact.Get(e.FactsAt(e.Info.Stamp)); known {

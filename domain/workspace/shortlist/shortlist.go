@@ -3,8 +3,8 @@
 // are looked up there as every encoding would store them, so a verdict follows from the file's
 // bytes alone, and holds whichever encoding its surroundings suggest.
 //
-// A search asks [List.Judge] before it opens a file, tells [List.Opened] of each that it does
-// open, and calls [List.Close] at its end.
+// A search asks [List.Judge] before it opens a file, tells [List.Opened] or [List.Peeked] of each
+// that it does read, and calls [List.Close] at its end.
 package shortlist
 
 import (
@@ -32,6 +32,7 @@ const (
 	Possible Verdict = iota // it has to be read
 	Absent                  // it is text, and no reading of it has a match
 	Binary
+	Unfiltered // it has to be read, and its bytes alone can rule it out
 )
 
 // List judges the files of one search. It is safe for concurrent use. A nil List rules nothing out.
@@ -70,10 +71,17 @@ func (l *List) Judge(ctx context.Context, e *walk.Entry) Verdict {
 	if l == nil || e.Named {
 		return Possible
 	}
-	return l.JudgeBy(e.Facts(ctx))
+	known := e.Facts(ctx)
+	if _, ok := filterFact.Get(known); !ok && isFilterable(e) {
+		return Unfiltered
+	}
+	return l.JudgeBy(known)
 }
 
-// JudgeBy is [List.Judge] for a caller that has a file's facts already.
+// isFilterable is false for a file that may have escapes, since its text is sought in the plain spelling too.
+func isFilterable(e *walk.Entry) bool { return escape.KindOf(e.Path.Base()) == escape.None }
+
+// JudgeBy is [List.Judge] for a caller that has a file's facts already. It gives [Possible] for [Unfiltered].
 func (l *List) JudgeBy(known inventory.Facts) Verdict {
 	f, ok := filterFact.Get(known)
 	switch {
@@ -91,7 +99,7 @@ func (l *List) JudgeBy(known inventory.Facts) Verdict {
 // otherwise detect the file's encoding first. It leaves any failure for that caller to meet.
 func (l *List) Sift(ctx context.Context, e walk.Entry, buffer []byte) Verdict {
 	// A remote file that passes would be fetched twice.
-	if l == nil || e.Named || e.Volume().Traits().Remote || escape.KindOf(e.Path.Base()) != escape.None {
+	if l == nil || e.Named || e.Volume().Traits().Remote || !isFilterable(&e) {
 		return Possible
 	}
 	file, err := e.Open(ctx)

@@ -56,6 +56,18 @@ func (e *Entry) Open(ctx context.Context) (ports.File, error) {
 	return e.parent.Open(ctx, e.Path.Base())
 }
 
+// Peek returns the whole of a small file, if its directory is a [ports.Peeker] and does not decline.
+func (e *Entry) Peek(ctx context.Context, buffer []byte) (content []byte, ok bool) {
+	if e.parent == nil {
+		return nil, false
+	}
+	peeker, ok := e.parent.Dir.(ports.Peeker)
+	if !ok {
+		return nil, false
+	}
+	return peeker.Peek(ctx, e.Path.Base(), buffer)
+}
+
 // Stat returns what stands at e now.
 func (e *Entry) Stat(ctx context.Context) (ports.Info, error) {
 	if e.parent == nil {
