@@ -17,6 +17,7 @@ import (
 )
 
 func (c *Catalog) handle(ctx context.Context, t tool, request *mcp.CallToolRequest) *answer {
+	work.GrowStack()
 	started := time.Now()
 	var reply *answer
 	ctx, caller := c.identify(ctx, t, request)

@@ -19,7 +19,8 @@ func canonical(dir string) string { return dir }
 // tryLockDir locks the directory itself, which leaves no file and needs no agreement between
 // servers on where to keep one. On a filesystem that cannot do that, it locks the directory's name.
 func tryLockDir(dir string, exclusive bool) (ports.Unlock, error) {
-	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY|unix.O_DIRECTORY))
+	// Without O_NONBLOCK, Go spends four calls on setting that flag and clearing it again.
+	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY|unix.O_DIRECTORY|unix.O_NONBLOCK))
 	try := lock.TryRLock
 	if exclusive {
 		try = lock.TryLock

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 )
 
@@ -57,11 +58,18 @@ func (w writers) stop() {
 	if w.leased < 0 {
 		return
 	}
-	// Closing a file that has been replaced frees its blocks, and no caller need wait for many of those.
+	// Closing a file that has been replaced frees its blocks, and no caller need wait for that.
 	var status unix.Stat_t
-	if unix.Fstat(w.leased, &status) == nil && status.Nlink == 0 && status.Size > flushStep {
-		go unix.Close(w.leased)
-		return
+	replaced := unix.Fstat(w.leased, &status) == nil && status.Nlink == 0
+	if !replaced || !closers.TryGo(func() error { return unix.Close(w.leased) }) {
+		unix.Close(w.leased)
 	}
-	unix.Close(w.leased)
 }
+
+// closers close files in the background. They are few, so that a change to many files piles up no threads.
+var closers = func() *errgroup.Group {
+	const limit = 2
+	group := new(errgroup.Group)
+	group.SetLimit(limit)
+	return group
+}()
