@@ -172,6 +172,10 @@ type pairSet [1 << 16 / 64]uint64
 // coversMostOf reports whether the set has two thirds of a line's pairs. In a single-byte page it
 // must also have each of the line's bytes.
 func (s *pairSet) coversMostOf(line []byte, in *page) bool {
+	line = line[charset.ASCIIPrefix(line):]
+	if in.isSingleByte() && len(line) > 1 && s.coversAllOf(line) {
+		return true
+	}
 	all, known := 0, 0
 	for pair := range pairsOf(line, in) {
 		all++
@@ -182,6 +186,17 @@ func (s *pairSet) coversMostOf(line []byte, in *page) bool {
 		}
 	}
 	return 3*known > 2*all
+}
+
+// coversAllOf settles most lines of a single-byte page. It is quick because no branch depends on a byte.
+func (s *pairSet) coversAllOf(line []byte) bool {
+	var missing uint64
+	for i := 1; i < len(line); i++ {
+		pair := uint16(line[i-1])<<8 | uint16(line[i])
+		isHigh := uint64(pair >> 15)
+		missing |= isHigh &^ (s[pair/64] >> (pair % 64))
+	}
+	return missing == 0
 }
 
 // lacks reports whether no pair starts with this byte.

@@ -102,7 +102,8 @@ func wordStart(data []byte, at, floor int) int {
 // It returns at if there is none.
 func pastTerminalEscape(data []byte, at int) int {
 	const parameters = "0123456789;"
-	if !bytes.HasSuffix(bytes.TrimRight(data[max(0, at-longestWord):at], parameters), []byte("\x1b[")) {
+	before := data[max(0, at-longestWord):at]
+	if bytes.IndexByte(before, '\x1b') < 0 || !bytes.HasSuffix(bytes.TrimRight(before, parameters), []byte("\x1b[")) {
 		return at
 	}
 	rest := head(data[at:], longestWord)
