@@ -45,9 +45,13 @@ func (t *trial) questionUnproven(result *Result) {
 	overruled := t.own.likelihood > maxOverruledOdds*best.likelihood
 	isTable := t.isCodeChart() || t.isListOfSigns()
 	wordless := best.wording().real == 0
+	// Samples of sound can be fluent in an alphabet, but have not one real word.
+	isProse := best.fluent && !flawed && !isTable && (!wordless || look.doubleByte)
 	dissenter := t.dissenter(result.Encoding)
 	disputed := dissenter != nil && !look.doubleByte && t.usual() == nil
 	switch {
+	case gibberish && readable && isProse:
+		result.Doubtful = true
 	case gibberish && (readable || rival != nil && look.damaged > 0 || disputed), isTable && unbacked, t.isByChance(rival):
 		result.Ambiguous = true
 	case readable, gibberish && (unbacked || flawed), best.isExotic() && unbacked, overruled, t.share(best) < sureShare:

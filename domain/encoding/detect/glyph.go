@@ -33,6 +33,9 @@ func (g glyph) ascii() bool { return g.char < utf8.RuneSelf }
 // spaced reports whether g is a letter of a script that puts spaces between words.
 func (g glyph) spaced() bool { return g.script == ngram.Latin || g.script == ngram.Alphabetic }
 
+// kana reports whether g is a full-width hiragana or katakana.
+func (g glyph) kana() bool { return 'ぁ' <= g.char && g.char <= 'ヾ' }
+
 // halfwidth reports whether g is one of the katakana that Shift_JIS makes of single bytes.
 func (g glyph) halfwidth() bool { return 'ｦ' <= g.char && g.char <= 'ﾟ' }
 

@@ -18,7 +18,7 @@ var modelData string
 // model is what is known of languages, and of the encodings that they are saved in.
 type model struct {
 	*ngram.Table
-	english            int
+	english, japanese  int
 	withoutApostrophes []int
 	pages              []*page
 }
@@ -54,6 +54,7 @@ var loadTable = sync.OnceValue(func() *ngram.Table {
 var loadModel = sync.OnceValue(func() *model {
 	m := &model{Table: loadTable()}
 	m.english = m.language("en")
+	m.japanese = m.language("ja")
 	for _, tag := range languagesWithoutApostrophes {
 		m.withoutApostrophes = append(m.withoutApostrophes, m.language(tag))
 	}

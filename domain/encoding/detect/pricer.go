@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/scripthold/scripthold/domain/encoding/detect/ngram"
@@ -118,11 +119,28 @@ func (p *pricer) chargeRun(r *reading, run []glyph) {
 		for i, language := range p.Languages {
 			p.run[i] -= language.Rarity
 		}
+		p.discountSyllable(r, run)
 		p.run[noLanguage] = ngram.Unseen * ngram.Cost(len(p.letters))
 		borrowed = r.cheapest(&p.run) - r.priorCost + foreignWordCost
 	}
 	for i := range p.Languages {
 		p.word[i] += min(p.run[i], borrowed)
+	}
+}
+
+// discountSyllable lowers p.run for an entry in a table of kana, such as converts them to Latin letters.
+// Its rare syllables would otherwise cost more than the common characters that Big5 makes of them.
+func (p *pricer) discountSyllable(r *reading, run []glyph) {
+	const longest, minInTable = 2, 3
+	if len(run) > longest || slices.ContainsFunc(run, func(g glyph) bool { return !g.kana() }) {
+		return
+	}
+	// The kana up to this one have the codes of Korean's letters, which have their tables too.
+	if slices.ContainsFunc(run, func(g glyph) bool { return g.char > 'び' }) {
+		r.syllables++
+	}
+	if r.syllables > minInTable {
+		p.run[p.japanese] = min(p.run[p.japanese], signInTableCost*ngram.Cost(len(run)))
 	}
 }
 

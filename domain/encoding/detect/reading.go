@@ -15,6 +15,8 @@ type reading struct {
 	// Of the words charged so far:
 	costs    ngram.Costs
 	signUses signUses
+	// syllables counts the words that suggest a table of kana.
+	syllables int
 }
 
 // cheapest returns the lowest of costs among the reading's languages, with that language's prior.
@@ -41,6 +43,17 @@ func (r *reading) isNoise() bool {
 	return slices.ContainsFunc(r.pages, func(p *page) bool {
 		return slices.ContainsFunc(p.uses, func(u use) bool { return u.language == noLanguage && r.costs[noLanguage]+u.cost == total })
 	})
+}
+
+// isFluent reports whether s is many long words, and a language explains them clearly better than random
+// bytes do. Old verse and trade terms are like that, though few of their words are usual.
+func (r *reading) isFluent(s *sample) bool {
+	const muchText, longWord = 64, 6 // in bytes
+	size := 0
+	for _, word := range s.words {
+		size += len(s.bytes(word))
+	}
+	return size >= max(muchText, longWord*len(s.words)) && 8*r.total() < 7*r.costs[noLanguage]
 }
 
 // readings groups the pages by what they make of the high bytes of a file.

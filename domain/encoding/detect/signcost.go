@@ -10,6 +10,7 @@ import (
 const (
 	repeatedSignCost = 3 * nat
 	continuedRunCost = nat / 4
+	oddRuleCost      = 3 * nat // for the third in a row of a sign that few people draw with
 	joinedLineCost   = 2 * nat
 	nextBlockCost    = 4 * nat
 
@@ -114,6 +115,9 @@ func continuationCost(word []glyph, i int) (ngram.Cost, bool) {
 	case g.ascii() || g.sign == damage:
 		return 0, false
 	case g.char == before.char && g.char == glyphAt(word, i-2).char:
+		if g.char != glyphAt(word, i-3).char && !g.makesRules() {
+			return oddRuleCost, true
+		}
 		return continuedRunCost, true
 	case g.char == before.char:
 		return repeatedSignCost, true
@@ -121,6 +125,17 @@ func continuationCost(word []glyph, i int) (ngram.Cost, bool) {
 		return joinedLineCost, true
 	}
 	return nextBlockCost, g.sign == block && before.sign == block
+}
+
+// makesRules reports whether people repeat this sign to draw a line or to fill space.
+func (g glyph) makesRules() bool {
+	switch g.sign {
+	case boxEdge, block, dash, ellipsis, space, wideStop, wideSign:
+		return true
+	case boxJoint:
+		return linesJoin(g.char, g.char)
+	}
+	return strings.ContainsRune("¯·•°¤§«»×―", g.char)
 }
 
 func positionOf(word []glyph, i int) position {

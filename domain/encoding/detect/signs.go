@@ -12,7 +12,7 @@ type signKind uint8
 
 const (
 	noSign signKind = iota
-	damage          // undecodable, a control or private use
+	damage          // undecodable, a control, private use or obsolete
 	digit
 	asciiMark
 	copyright
@@ -106,6 +106,10 @@ var listedSigns = sync.OnceValue(func() map[rune]signKind {
 	return kinds
 })
 
+// isObsoleteJamo spots the letters that Korean no longer has, where EUC-JP has a third of its hiragana.
+// One of them lives on as a middle dot.
+func isObsoleteJamo(r rune) bool { return 'ㅥ' <= r && r <= 'ㆎ' && r != 'ㆍ' }
+
 func signKindOf(r rune) signKind {
 	if kind, ok := listedSigns()[r]; ok {
 		return kind
@@ -113,7 +117,7 @@ func signKindOf(r rune) signKind {
 	switch {
 	case r < utf8.RuneSelf:
 		return asciiMark
-	case r == utf8.RuneError, unicode.IsControl(r), unicode.Is(unicode.Co, r):
+	case r == utf8.RuneError, unicode.IsControl(r), unicode.Is(unicode.Co, r), isObsoleteJamo(r):
 		return damage
 	case '─' <= r && r <= '╬':
 		return boxJoint

@@ -2,6 +2,7 @@ package detect_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -96,4 +97,31 @@ func TestTheDigitsOfHyphenationPatternsDoNotMakeSignsOfLetters(t *testing.T) {
 		}
 	}
 	assert.Equal(t, "koi8-r", detect.Detect(encode(t, "koi8-r", patterns), nil).Encoding.Name())
+}
+
+func TestATableOfKanaIsToldFromOneOfKoreanLetters(t *testing.T) {
+	var kana, korean string
+	for _, first := range "きぎしじちぢにひびぴみり" {
+		for _, second := range "ゃぃゅぇょ" {
+			kana += fmt.Sprintf("table[%d] = \"%c%c\";\n", len(kana), first, second)
+		}
+	}
+	for _, pair := range strings.Fields("ㅂㅃ ㅈㅉ ㄷㄸ ㄱㄲ ㅅㅆ ㅛ ㅕ ㅑ ㅐㅒ ㅔㅖ ㅁ ㄴ ㅇ ㄹ ㅎ ㅗ ㅓ ㅏ ㅣ ㅋ ㅌ ㅊ ㅍ ㅠ ㅜ ㅡ") {
+		korean += fmt.Sprintf("keys[%d] = \"%s\";\n", len(korean), pair)
+	}
+	assertReads(t, "euc-jp", encode(t, "euc-jp", kana), nil)
+	assertReads(t, "euc-kr", encode(t, "euc-kr", korean), among(8, "euc-kr"))
+}
+
+func TestALoneRuleOfBlocksIsADrawing(t *testing.T) {
+	assertReads(t, "437", encode(t, "437", "NOTES\r\n"+strings.Repeat("▄", 60)+"\r\n"), nil)
+	assertReads(t, "1252", encode(t, "1252", "NOTES\r\n"+strings.Repeat("¯", 60)+"\r\n"), among(2, "1252"))
+}
+
+func TestOldVerseIsReadInAProjectOfAnotherEncoding(t *testing.T) {
+	// By Li Bai.
+	const verse = "噫吁戲，危乎高哉！蜀道之難，難於上青天！\n蠶叢及魚鳧，開國何茫然！\n爾來四萬八千歲，不與秦塞通人煙。\n" +
+		"西當太白有鳥道，可以橫絕峨眉巔。\n地崩山摧壯士死，然後天梯石棧相鉤連。\n"
+	found := assertReads(t, "big5", encode(t, "big5", verse), among(8, "1252"))
+	assert.True(t, found.Doubtful, "no usual words prove it")
 }

@@ -26,6 +26,7 @@ type text struct {
 	likelihood float64  // of the bytes, in the encoding that suits them best
 	weight     float64  // prior times likelihood, summed over the options
 	noise      bool     // no language explains it
+	fluent     bool     // a language explains it well, even if its words are too rare to prove it
 	wording    func() wording
 }
 
