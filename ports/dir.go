@@ -31,7 +31,8 @@ func OpenDir(ctx context.Context, v Volume, dir Path) (Dir, error) {
 	return DirByPath(v, dir), nil
 }
 
-// Peeker is a [Dir] that can read a small file for less than opening it costs. Its files have stamps.
+// Peeker is a [Dir] that can read a small file for less than opening it costs. Only storage that gives
+// stamps should be one, since each file that a search peeks at is read again later, to be remembered.
 type Peeker interface {
 	// Peek reads all of a regular file that is smaller than buffer. It may decline any file, which
 	// leaves [Dir.Open] to read it or to say why not.

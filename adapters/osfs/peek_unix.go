@@ -21,8 +21,8 @@ func (d *directory) Peek(_ context.Context, name string, buffer []byte) (content
 	}
 	defer f.Close()
 	if f.local {
-		// A read that misses the cache stops between two sectors, and so does that of a disk's device.
-		// One that stops anywhere else has met the end of a file, which spares asking for its size.
+		// A read that misses the cache stops at a multiple of the sector size, and a block device has such
+		// a size. So a read that stops elsewhere has met the end of a file, and need not ask for its size.
 		n, done := readInstantly(f.number(), buffer, 0)
 		if done && n < len(buffer) && n%sectorBytes != 0 {
 			return buffer[:n], true

@@ -2,6 +2,7 @@ package tools_test
 
 import (
 	"maps"
+	"math"
 	"strings"
 
 	"github.com/scripthold/scripthold/domain/fault"
@@ -46,6 +47,41 @@ func (s *toolSuite) TestReplaceRefusesANamedBinaryInAnyOrder() {
 		s.w.Refused(fault.Encoding, "replace_text", replacing("foo", "bar", args{"paths": paths}))
 	}
 	s.Equal(before, s.w.Tree())
+}
+
+func (s *toolSuite) TestReplaceRefusesDataBehindText() {
+	script := strings.Repeat("echo foo\n", 1000)
+	before := tree{
+		"marked.txt": script + strings.Repeat("\x01Yes, \x01No\n", 50) + strings.Repeat("\x00", 100),
+		"setup.sh":   script + strings.Repeat("\x00\x01\x02foo", 100),
+		"manual.pdf": "%PDF-1.4\n" + script,
+	}
+	s.w.PutAll(before)
+	s.Contains(s.w.Refused(fault.Encoding, "replace_text", replacing("foo", "quux", args{})).Text, "line 1001")
+	s.Equal(before, s.w.Tree())
+
+	r := s.w.OK("replace_text", replacing("foo", "quux", args{"excludes": "setup.sh"}))
+	s.Equal(1, r.Int("binaryCount"))
+	s.Equal(1, r.Int("filesMatched"))
+	s.Equal(1100, s.w.OK("replace_text", replacing("foo", "quux", args{"paths": "setup.sh"})).Int("replacements"))
+}
+
+func (s *toolSuite) TestReplaceRefusesSamplesOfSound() {
+	var samples []byte
+	for i := range 5000 {
+		samples = append(samples, byte(150+100*math.Sin(float64(i)/7)))
+	}
+	s.w.Put("beep.raw", string(samples)+"foo")
+	s.Contains(s.w.Refused(fault.Encoding, "replace_text", replacing("foo", "quux", args{})).Text, "binary data")
+}
+
+func (s *toolSuite) TestRepairLeavesWhatMayBeDataUnlessItIsNamed() {
+	records := garbled + "é\x01\n"
+	s.w.Put("records", records)
+	s.Equal(1, s.w.OK("repair_mojibake", args{"path": "."}).Int("unrepairedCount"))
+	s.Equal(records, s.w.Get("records"))
+	s.w.OK("repair_mojibake", args{"path": "records"})
+	s.Equal("déjà vu, café crème\né\x01\n", s.w.Get("records"))
 }
 
 func (s *toolSuite) TestRepairInANamedEncodingSparesBinaryFiles() {

@@ -31,7 +31,7 @@ func isOddControl(b byte) bool { return b != 0 && b < ' ' && textControls&(1<<b)
 
 // IsBinary reports what [Detect] reports as Binary, from the first few kilobytes alone.
 func IsBinary(data []byte) bool {
-	return hasBinaryBytes(data) && charset.SniffBOM(data) == nil && !isEBCDIC(data) &&
+	return hasSignature(data) || hasBinaryBytes(data) && charset.SniffBOM(data) == nil && !isEBCDIC(data) &&
 		wideEncoding(data) == nil && !hasStrayNULs(data) && !startsMixed(data)
 }
 
@@ -47,7 +47,7 @@ func IsNarrow(data []byte) bool {
 	if marked := charset.SniffBOM(data); marked != nil {
 		return marked == charset.UTF8
 	}
-	return !startsWithManyControls(data) && !isEBCDIC(data)
+	return !startsWithManyControls(data) && !isEBCDIC(data) && !hasSignature(data)
 }
 
 // HasNUL reports whether data has a NUL. In narrow text, that may belong to lines in UTF-16.
@@ -104,14 +104,3 @@ func skipPlainText(data []byte) []byte {
 }
 
 func head(data []byte, n int) []byte { return data[:min(n, len(data))] }
-
-// hasControlsBesideHighBytes reports whether a byte outside ASCII is right beside a control that
-// text does not use. Such bytes are data that has strayed into the text.
-func hasControlsBesideHighBytes(data []byte) bool {
-	for at := charset.ASCIIPrefix(data); at+1 < len(data); at += 1 + charset.ASCIIPrefix(data[at+1:]) {
-		if isOddControl(data[at+1]) || at > 0 && isOddControl(data[at-1]) {
-			return true
-		}
-	}
-	return false
-}

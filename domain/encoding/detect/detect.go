@@ -77,6 +77,9 @@ func Detect(data []byte, around Surroundings) Result {
 	if e := charset.SniffBOM(data); e != nil {
 		return Result{Encoding: e, BOM: true, Confidence: certain, Proven: true, Evidence: "byte order mark"}
 	}
+	if hasSignature(data) {
+		return Result{Binary: true, Confidence: certain, Evidence: "the signature of a binary format"}
+	}
 	if isEBCDIC(data) {
 		return asEBCDIC(data, around)
 	}

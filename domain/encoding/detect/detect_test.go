@@ -155,8 +155,11 @@ func TestBinary(t *testing.T) {
 	for kind, data := range map[string][]byte{
 		"an image":          []byte(image),
 		"a large image":     []byte(image + strings.Repeat(strings.ReplaceAll(string(noise), "\n", ""), 8)),
-		"samples of sound":  []byte("RIFF\x24\x10\x00\x00WAVE" + strings.Repeat("\x80\x7b\x81\x79\x7f\x89", 700)),
-		"a padded header":   []byte("SIMPLE  =   T" + strings.Repeat(" ", 2867) + strings.Repeat("\x00\x01", 500)),
+		"samples of sound":  []byte("\x24\x10\x00\x00" + strings.Repeat("\x80\x7b\x81\x79\x7f\x89", 700)),
+		"quiet sound":       []byte("RIFF\x24\x10\x00\x00WAVE" + strings.Repeat("\x20\x00\x2c\x00\x31\x00", 700)),
+		"a padded header":   []byte("HEADER  =   T" + strings.Repeat(" ", 2867) + strings.Repeat("\x00\x01", 500)),
+		"a PDF":             []byte("%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\n"),
+		"a Netpbm image":    []byte("P5\n# a comment\n2 2\n255\n\x80\x90\xa0\xb0"),
 		"zeros":             make([]byte, 64),
 		"small integers":    []byte("\x01\x00\x02\x00\x03\x00\x04\x00"),
 		"separated by NUL":  []byte("first\x00second\x00third\x00fourth\x00"),
@@ -168,6 +171,32 @@ func TestBinary(t *testing.T) {
 		assert.Nil(t, result.Encoding, kind)
 		assert.True(t, detect.IsBinary(data), kind)
 	}
+}
+
+func TestTextMayStartLikeANetpbmImage(t *testing.T) {
+	for _, text := range []string{"P5 1st edition\n", "P4\n# Notes\nNothing yet\n", "P2 2 1 255\n0 255\n"} {
+		assert.False(t, detect.IsBinary([]byte(text)), text)
+	}
+}
+
+func TestWideTextMayHaveFewPauses(t *testing.T) {
+	for _, text := range []string{
+		strings.Repeat("我们今天去学校上课,老师说明天考试.", 20),
+		strings.Repeat("今日は学校へ行きます､明日は試験です｡", 20),
+		strings.Repeat(strings.Repeat("วันนี้เราไปโรงเรียน", 10)+" ", 5),
+	} {
+		assertReads(t, "utf-16-le", encode(t, "utf-16-le", text+"\r\n"), nil)
+	}
+}
+
+func TestUTF8ThatHasLostBytesIsStillUTF8(t *testing.T) {
+	damaged := []byte(strings.Repeat("設定ファイルを開いてから、このボタンを押してください。\n", 3))
+	for i, b := range damaged {
+		if strings.IndexByte("\x81\x8d\x8f\x90\x9d", b) >= 0 {
+			damaged[i] = '?'
+		}
+	}
+	assertReads(t, "utf-8", damaged, nil)
 }
 
 func TestWideLinesMayCrossTheEndOfWhatIsLookedAt(t *testing.T) {

@@ -58,7 +58,7 @@ func (t *trial) questionUnproven(result *Result) {
 		result.Doubtful = true
 	case wordless && unbacked && t.hasOtherAlphabet(), unbacked && t.restsOnLoneLetters():
 		result.Doubtful = true
-	case wordless && (dissenter != nil || hasControlsBesideHighBytes(t.data)), t.isList() && unbacked, t.looksMisread():
+	case wordless && (dissenter != nil || HasControlsBesideHighBytes(t.data)), t.isList() && unbacked, t.looksMisread():
 		result.Doubtful = true
 	default:
 		return

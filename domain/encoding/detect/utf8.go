@@ -34,6 +34,9 @@ func countUTF8(data []byte) utf8Census {
 	data = data[charset.ASCIIPrefix(data):]
 	for len(data) > 0 && c.valid+c.stray < censusLimit && !c.hopeless() {
 		_, size := utf8.DecodeRune(data)
+		if size == 1 && hasLostAByte(data) {
+			size = 3
+		}
 		if size > 1 {
 			c.valid++
 		} else {
@@ -43,6 +46,15 @@ func countUTF8(data []byte) utf8Census {
 		data = data[charset.ASCIIPrefix(data):]
 	}
 	return c
+}
+
+// hasLostAByte reports whether data starts with a character of three bytes, of which one has become
+// a question mark. An editor does that to the bytes that its code page lacks.
+func hasLostAByte(data []byte) bool {
+	if len(data) < 3 || data[0]&0xf0 != 0xe0 {
+		return false
+	}
+	return data[1] == '?' && !utf8.RuneStart(data[2]) || data[2] == '?' && !utf8.RuneStart(data[1])
 }
 
 func (c utf8Census) hopeless() bool { return c.stray-c.valid >= hopelessLead }

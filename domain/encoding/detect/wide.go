@@ -37,13 +37,13 @@ func wideEncoding(data []byte) *charset.Encoding {
 	return best
 }
 
-// pauses part the words, sentences or lines of any script.
-const pauses = " \t\r\n\u3000、。，．！？；：།"
+// pauses part words, sentences and lines.
+const pauses = " \t\r\n,.\u3000、。，．！？；：､｡།"
 
 // lacksPauses reports a long stretch of characters beyond ASCII with next to no pause. Samples of
-// sound, pixels and padding read like that, and no language does.
+// sound, pixels and padding read like that. Even Thai, with its few spaces, has more.
 func lacksPauses(e *charset.Encoding, data []byte) bool {
-	const charsPerPause = 100
+	const charsPerPause = 300
 	var beyondASCII, paused int
 	for c := range e.Chars(data) {
 		switch {

@@ -12,6 +12,10 @@
 package mojibake
 
 import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
 	"github.com/scripthold/scripthold/domain/encoding/charset"
 	"github.com/scripthold/scripthold/domain/encoding/detect/ngram"
 )
@@ -48,6 +52,7 @@ func Examine(text []byte) Report {
 	if ascii {
 		return report
 	}
+	original := text
 	for range maxLayers {
 		d := parse(text)
 		fixes := d.fixes(d.acceptTheories())
@@ -57,5 +62,14 @@ func Examine(text []byte) Report {
 		report.Fixes = compose(report.Fixes, text, fixes)
 		text = apply(text, fixes)
 	}
+	report.Fixes = slices.DeleteFunc(report.Fixes, func(f Fix) bool { return f.leavesOnlyControls(original) })
 	return report
+}
+
+// leavesOnlyControls reports whether a fix of text uncovers nothing but control characters. One layer
+// may do that, but no garbled text began as those.
+func (f Fix) leavesOnlyControls(text []byte) bool {
+	next, _ := utf8.DecodeRune(text[f.End:]) // A fix leaves out an end that stays the same.
+	isOther := func(r rune) bool { return r >= utf8.RuneSelf && !isControl(r) }
+	return (isControl(next) || strings.ContainsFunc(f.Text, isControl)) && !strings.ContainsFunc(f.Text, isOther)
 }

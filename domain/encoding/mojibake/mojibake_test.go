@@ -124,6 +124,7 @@ func TestSoundTextStays(t *testing.T) {
 		"TEXT ·add(SB)\nTEXT ·sub(SB)\nTEXT ·load(SB)\nTEXT ·store(SB)\nTEXT ·test(SB)",
 		"Die Ebenen »Hell« und »Dunkel«, dann »Öffnen« für »Größe«",
 		`line.removePrefix("ï»¿")`,
+		"abhainn\nÂ\u0080\nbád\nÂ\u0084\ncapall\nÂ\u0080Â\u0088\n",
 		"'\u0090', '\u0091', '\u0092', '\u0093', '\u0094', '\u0096'",
 	} {
 		assert.Empty(t, mojibake.Examine([]byte(text)).Fixes, text)

@@ -9,6 +9,7 @@ import (
 	"github.com/scripthold/scripthold/domain/change/rewrite"
 	"github.com/scripthold/scripthold/domain/encoding/detect"
 	"github.com/scripthold/scripthold/domain/encoding/mojibake"
+	"github.com/scripthold/scripthold/domain/fault"
 	"github.com/scripthold/scripthold/domain/text"
 	"github.com/scripthold/scripthold/domain/text/edit"
 	"github.com/scripthold/scripthold/domain/workspace/textfile"
@@ -138,6 +139,10 @@ func (r repairer) repair(ctx context.Context, file *textfile.File, named bool) (
 	}
 	if err := cmp.Or(file.RequireBeyondDoubt(), file.RequireChangeable(ctx)); err != nil {
 		return out, err
+	}
+	if !named && detect.HasControlsBesideHighBytes(doc.Text()) {
+		return out, fault.New(fault.Encoding, "%s has control characters among its letters, so it may be data and not garbled text; "+
+			"it is repaired only if it is named itself", file.Location)
 	}
 	replacements := make([]text.Replacement, len(report.Fixes))
 	for i, fix := range report.Fixes {

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/scripthold/scripthold/domain/change/commit"
 	"github.com/scripthold/scripthold/domain/change/rewrite"
+	"github.com/scripthold/scripthold/domain/encoding/detect"
 	"github.com/scripthold/scripthold/domain/fault"
 	"github.com/scripthold/scripthold/domain/text"
 	"github.com/scripthold/scripthold/domain/text/pattern"
@@ -153,7 +155,7 @@ type replacer struct {
 	limit  fault.Bound
 }
 
-func (r replacer) replace(ctx context.Context, file *textfile.File, _ bool) (replacement, error) {
+func (r replacer) replace(ctx context.Context, file *textfile.File, named bool) (replacement, error) {
 	found, err := r.tally(ctx, file)
 	if err != nil || found.count == 0 {
 		return replacement{tally: found}, cmp.Or(ctx.Err(), err)
@@ -161,11 +163,35 @@ func (r replacer) replace(ctx context.Context, file *textfile.File, _ bool) (rep
 	if err := file.RequireChangeable(ctx); err != nil {
 		return replacement{}, err
 	}
+	if !named {
+		if err := requireNoData(file); err != nil {
+			return replacement{}, err
+		}
+	}
 	name := file.Path.Base()
 	write, err := r.writer.Edit(file, file.Location, func(doc *text.Document) (*text.Document, error) {
 		return r.search(name, doc).replace(r.limit)
 	})
 	return replacement{tally: found, write: &write}, cmp.Or(ctx.Err(), err) // Cancelled, it may have missed matches.
+}
+
+// requireNoData refuses a file that passes for text but holds binary data, whose offsets a
+// replacement would shift.
+func requireNoData(file *textfile.File) error {
+	content := file.Bytes()
+	if !file.Encoding.ASCIICompatible() || len(file.Sections()) > 0 {
+		content = file.Document().Text()
+	}
+	at := detect.FindData(content)
+	if file.Ambiguous && detect.IsUnbroken(content) {
+		at = 0
+	}
+	if at < 0 {
+		return nil
+	}
+	line := 1 + bytes.Count(content[:at], []byte(text.LF))
+	return fault.New(fault.Encoding, "%s matches, but has binary data in line %d, which a replacement may break; "+
+		"it is changed only if it is named itself", file.Location, line)
 }
 
 // tally counts a file's matches. One that is ambiguous has as many as in any of its readings.

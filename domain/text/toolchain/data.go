@@ -2,7 +2,6 @@ package toolchain
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,16 +11,6 @@ import (
 )
 
 // Some data has no NUL, and so passes for text. Its readers count or compare its bytes.
-
-// countedFormats start the files that hold offsets, lengths or raw samples.
-var countedFormats = []struct {
-	name  string
-	start func() *regexp.Regexp
-}{
-	{"a PDF", pattern(`\A%PDF-`)},
-	{"a Netpbm image", pattern(`\AP[4-6](?:(?:\s|#.*)+\d+){2}\s`)},
-	{"a Subversion dump", pattern(`\ASVN-fs-dump-format-version:`)},
-}
 
 // checkData judges a file by its start and its place. ASCII changes its bytes only if it is wide.
 func (in *inspection) checkData(beyondASCII bool) {
@@ -40,12 +29,9 @@ func (in *inspection) checkData(beyondASCII bool) {
 
 // signOfData says what makes the file's head look like data, or returns "".
 func (in *inspection) signOfData() string {
-	for _, format := range countedFormats {
-		if format.start().Match(in.Head) {
-			return "it is " + format.name
-		}
-	}
 	switch {
+	case bytes.HasPrefix(in.Head, []byte("SVN-fs-dump-format-version:")):
+		return "it is a Subversion dump"
 	case in.From.UnitSize() > 1 && (bytes.ContainsFunc(in.Head, isOddControl) || !bytes.ContainsAny(in.Head, "\r\n")):
 		return "it has wide characters, but neither a byte order mark nor plain lines"
 	case hasControlsForLines(in.Head):

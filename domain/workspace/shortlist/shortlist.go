@@ -32,7 +32,7 @@ const (
 	Possible Verdict = iota // it has to be read
 	Absent                  // it is text, and no reading of it has a match
 	Binary
-	Unfiltered // it has to be read, and its bytes alone can rule it out
+	Unfiltered // it has no filter yet, but a look at its bytes may rule it out
 )
 
 // List judges the files of one search. It is safe for concurrent use. A nil List rules nothing out.
