@@ -66,7 +66,7 @@ func (g *Grep) newWorker(ctx context.Context) func(walk.Entry) finding {
 		size += m.size()
 		return size < keptBytes
 	}
-	// Matches come in clusters, so a file that follows one is not worth skimming.
+	// Matches come in clusters, so a file that follows one is not worth a peek.
 	var lastMatched bool
 	return func(e walk.Entry) finding {
 		if e.Err != nil {
@@ -74,7 +74,7 @@ func (g *Grep) newWorker(ctx context.Context) func(walk.Entry) finding {
 		}
 		verdict := g.shortlist.Judge(ctx, &e)
 		if verdict == shortlist.Unfiltered && !lastMatched {
-			verdict = s.skim(&e)
+			verdict = g.peek(ctx, &e)
 		}
 		if verdict == shortlist.Absent || verdict == shortlist.Binary {
 			return finding{binary: verdict == shortlist.Binary}
@@ -86,6 +86,12 @@ func (g *Grep) newWorker(ctx context.Context) func(walk.Entry) finding {
 		found.more = size >= keptBytes
 		return found
 	}
+}
+
+func (g *Grep) peek(ctx context.Context, e *walk.Entry) shortlist.Verdict {
+	buffer := buffers.Get().(*[bufferBytes]byte)
+	defer buffers.Put(buffer)
+	return g.shortlist.Peek(ctx, e, buffer[:])
 }
 
 // scan does no more for a file than it must: most are ruled out on their raw bytes.

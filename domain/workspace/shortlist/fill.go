@@ -44,13 +44,6 @@ func (l *List) Opened(e *walk.Entry, whole []byte) {
 // kept up with the calls then, so the filter is made at once if the content is at hand.
 func (l *List) Reopened(e *walk.Entry, whole []byte) { l.provide(e, whole) }
 
-// Peeked says that the search has ruled out an [Unfiltered] file by a peek. The file gets a filter later.
-func (l *List) Peeked(e *walk.Entry) {
-	if e.Inventory().Filling() {
-		l.backlog.add(e.Location)
-	}
-}
-
 // provide gives a file the filter that it lacks: now if whole is its content, and later if whole is nil.
 func (l *List) provide(e *walk.Entry, whole []byte) {
 	version := e.Stamped(e.Info.Stamp)

@@ -3,23 +3,19 @@
 // are looked up there as every encoding would store them, so a verdict follows from the file's
 // bytes alone, and holds whichever encoding its surroundings suggest.
 //
-// A search asks [List.Judge] before it opens a file, tells [List.Opened] or [List.Peeked] of each
-// that it does read, and calls [List.Close] at its end.
+// A search asks [List.Judge] before it opens a file, tells [List.Opened] of each that it does
+// open, and calls [List.Close] at its end.
 package shortlist
 
 import (
 	"context"
-	"errors"
-	"io"
 	"sync"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
-	"github.com/scripthold/scripthold/domain/encoding/detect"
 	"github.com/scripthold/scripthold/domain/text/escape"
 	"github.com/scripthold/scripthold/domain/text/pattern"
 	"github.com/scripthold/scripthold/domain/workspace/inventory"
 	"github.com/scripthold/scripthold/domain/workspace/walk"
-	"github.com/scripthold/scripthold/ports"
 )
 
 var filterFact = inventory.Declare((*filter).size)
@@ -32,15 +28,17 @@ const (
 	Possible Verdict = iota // it has to be read
 	Absent                  // it is text, and no reading of it has a match
 	Binary
-	Unfiltered // it has no filter yet, but a look at its bytes may rule it out
+	Unfiltered // it has no filter yet, but [List.Peek] may rule it out
 )
 
 // List judges the files of one search. It is safe for concurrent use. A nil List rules nothing out.
 type List struct {
 	// sought is built for the first file that has a filter, so a first search does not pay for it.
-	sought  func() sought
-	sieve   func() *Sieve
-	backlog backlog
+	sought func() sought
+	sieve  func() *Sieve
+	// detecting says that the call names no encoding.
+	detecting bool
+	backlog   backlog
 }
 
 // New returns the list for a search that matches any of sources in the decoded text of files.
@@ -55,8 +53,9 @@ func New(named *charset.Encoding, options pattern.Options, sources ...string) *L
 		return nil
 	}
 	return &List{
-		sought: sync.OnceValue(func() sought { return seek(typed, options, sources) }),
-		sieve:  sync.OnceValue(func() *Sieve { return NewSieve(typed, sources) }),
+		sought:    sync.OnceValue(func() sought { return seek(typed, options, sources) }),
+		sieve:     sync.OnceValue(func() *Sieve { return NewSieve(typed, sources) }),
+		detecting: named == nil,
 	}
 }
 
@@ -92,30 +91,5 @@ func (l *List) JudgeBy(known inventory.Facts) Verdict {
 	case l.sought().mayBeIn(f):
 		return Possible
 	}
-	return Absent
-}
-
-// Sift judges a file by its raw bytes, if they fit in buffer. That is for a caller who would
-// otherwise detect the file's encoding first. It leaves any failure for that caller to meet.
-func (l *List) Sift(ctx context.Context, e walk.Entry, buffer []byte) Verdict {
-	// A remote file that passes would be fetched twice.
-	if l == nil || e.Named || e.Volume().Traits().Remote || !isFilterable(&e) {
-		return Possible
-	}
-	file, err := e.Open(ctx)
-	if err != nil {
-		return Possible
-	}
-	defer file.Close()
-	e.Info = ports.BriefInfo(file)
-	if e.Info.Size >= int64(len(buffer)) {
-		return Possible
-	}
-	n, err := file.ReadAt(buffer, 0)
-	data := buffer[:n]
-	if !errors.Is(err, io.EOF) || !detect.IsNarrow(data) || hasShifts(data) || l.sieve().Passes(data, true) {
-		return Possible
-	}
-	l.Opened(&e, data)
 	return Absent
 }
