@@ -2,7 +2,9 @@ package search_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -111,6 +113,30 @@ func (c changingTree) change(r *rapid.T) {
 	}
 }
 
+// peeking is a volume whose directories are a [ports.Peeker].
+type peeking struct{ ports.Volume }
+
+type peekingDir struct{ ports.Dir }
+
+func (v peeking) OpenDir(_ context.Context, dir ports.Path) (ports.Dir, error) {
+	return peekingDir{ports.DirByPath(v.Volume, dir)}, nil
+}
+
+func (d peekingDir) OpenDir(ctx context.Context, name string) (ports.Dir, error) {
+	inner, err := d.Dir.OpenDir(ctx, name)
+	return peekingDir{inner}, err
+}
+
+func (d peekingDir) Peek(ctx context.Context, name string, buffer []byte) (content []byte, ok bool) {
+	file, err := d.Open(ctx, name)
+	if err != nil {
+		return nil, false
+	}
+	defer file.Close()
+	n, err := file.ReadAt(buffer, 0)
+	return buffer[:n], errors.Is(err, io.EOF)
+}
+
 func TestRepeatedSearchesAgreeWithReadingEveryFile(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		tree := changingTree{t: t, volume: memfs.New()}
@@ -118,7 +144,11 @@ func TestRepeatedSearchesAgreeWithReadingEveryFile(t *testing.T) {
 			tree.put(name, drawContent(r))
 		}
 		forgetful := newWorkspace(t, tree.volume, nil)
-		w, inv := remembering(r, tree.volume, rapid.SampledFrom([]int64{1000, 1 << 20, 1 << 20}).Draw(r, "bound"))
+		volume := tree.volume
+		if rapid.Bool().Draw(r, "peeking") {
+			volume = peeking{volume}
+		}
+		w, inv := remembering(r, volume, rapid.SampledFrom([]int64{1000, 1 << 20, 1 << 20}).Draw(r, "bound"))
 		defer inv.Close()
 		for round := range 8 {
 			query := search.Query{
