@@ -106,7 +106,7 @@ func TestATableOfKanaIsToldFromOneOfKoreanLetters(t *testing.T) {
 			kana += fmt.Sprintf("table[%d] = \"%c%c\";\n", len(kana), first, second)
 		}
 	}
-	for _, pair := range strings.Fields("ㅂㅃ ㅈㅉ ㄷㄸ ㄱㄲ ㅅㅆ ㅛ ㅕ ㅑ ㅐㅒ ㅔㅖ ㅁ ㄴ ㅇ ㄹ ㅎ ㅗ ㅓ ㅏ ㅣ ㅋ ㅌ ㅊ ㅍ ㅠ ㅜ ㅡ") {
+	for pair := range strings.FieldsSeq("ㅂㅃ ㅈㅉ ㄷㄸ ㄱㄲ ㅅㅆ ㅛ ㅕ ㅑ ㅐㅒ ㅔㅖ ㅁ ㄴ ㅇ ㄹ ㅎ ㅗ ㅓ ㅏ ㅣ ㅋ ㅌ ㅊ ㅍ ㅠ ㅜ ㅡ") {
 		korean += fmt.Sprintf("keys[%d] = \"%s\";\n", len(korean), pair)
 	}
 	assertReads(t, "euc-jp", encode(t, "euc-jp", kana), nil)
