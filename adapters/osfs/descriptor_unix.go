@@ -99,6 +99,15 @@ type bareFile struct {
 	stamp  ports.Stamp
 }
 
+// examine fills in the status, and refuses what is not a regular file.
+func (f *bareFile) examine() error {
+	err := f.statSelf(&f.status)
+	if err == nil && !modeOf(&f.status).IsRegular() {
+		return ports.ErrNotFile
+	}
+	return err
+}
+
 func (f *bareFile) Info() ports.Info {
 	info := describeStatus(&f.status)
 	info.Stamp = f.stamp

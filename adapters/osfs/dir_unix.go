@@ -91,11 +91,7 @@ func (d *directory) Open(ctx context.Context, name string) (ports.File, error) {
 	if err := d.openEntry(name, 0, &f.descriptor); err != nil {
 		return nil, d.refusal(ctx, name, err, ports.Regular, ports.ErrNotFile)
 	}
-	err := f.statSelf(&f.status)
-	if err == nil && !modeOf(&f.status).IsRegular() {
-		err = ports.ErrNotFile
-	}
-	if err != nil {
+	if err := f.examine(); err != nil {
 		f.Close()
 		return nil, failure("open", d.path.Join(name), err)
 	}

@@ -28,7 +28,7 @@ func (d *directory) Peek(_ context.Context, name string, buffer []byte) (content
 			return buffer[:n], true
 		}
 	}
-	if f.statSelf(&f.status) != nil || !modeOf(&f.status).IsRegular() || f.status.Size >= int64(len(buffer)) {
+	if f.examine() != nil || f.status.Size >= int64(len(buffer)) {
 		return nil, false
 	}
 	n, err := f.ReadAt(buffer, 0)

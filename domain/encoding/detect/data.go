@@ -19,16 +19,15 @@ var signatures = []string{
 	"id=ImageMagick",                 // MIFF
 	"P7\nWIDTH ",                     // PAM
 	"P7 332\n",                       // XV's thumbnails
-	":)\n\x01", ":)\n\x03",           // Smile
-	"d8:announce", // BitTorrent
+	":)\n\x01",                       // Smile
+	":)\n\x03",                       // Smile with shared values
+	"d8:announce",                    // BitTorrent
 }
 
 var netpbmHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\AP[4-6](?:(?:\s|#.*)+\d+){2}\s`) })
 
 func hasSignature(data []byte) bool {
-	starts := func(signature string) bool {
-		return len(data) >= len(signature) && string(data[:len(signature)]) == signature
-	}
+	starts := func(signature string) bool { return bytes.HasPrefix(data, []byte(signature)) }
 	switch {
 	case starts("P4"), starts("P5"), starts("P6"):
 		return netpbmHeader().Match(head(data, controlWindow))

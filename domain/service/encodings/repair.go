@@ -123,14 +123,15 @@ type repairer struct {
 
 func (r repairer) repair(ctx context.Context, file *textfile.File, named bool) (out repair, err error) {
 	// A named encoding makes text of anything, but it was not meant for a tree's binary files.
-	if !named && r.session.Named() != nil && detect.HasNUL(file.Bytes()) && detect.Detect(file.Bytes(), nil).Binary {
+	if !named && r.session.Named() != nil && detect.HasNUL(file.Bytes()) && detect.IsBinary(file.Bytes()) {
 		return out, rewrite.ErrBinary
 	}
 	if err := cmp.Or(file.RequireCertain(), file.RequireWhole()); err != nil {
 		return out, err
 	}
 	doc := file.Document()
-	report := mojibake.Examine(doc.Text())
+	content := doc.Text()
+	report := mojibake.Examine(content)
 	for _, offset := range report.Lost {
 		out.lostLines = append(out.lostLines, doc.LineNumber(offset))
 	}
@@ -140,7 +141,7 @@ func (r repairer) repair(ctx context.Context, file *textfile.File, named bool) (
 	if err := cmp.Or(file.RequireBeyondDoubt(), file.RequireChangeable(ctx)); err != nil {
 		return out, err
 	}
-	if !named && detect.HasControlsBesideHighBytes(doc.Text()) {
+	if !named && detect.HasControlsBesideHighBytes(content) {
 		return out, fault.New(fault.Encoding, "%s has control characters among its letters, so it may be data and not garbled text; "+
 			"it is repaired only if it is named itself", file.Location)
 	}

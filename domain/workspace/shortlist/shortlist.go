@@ -70,11 +70,14 @@ func (l *List) Judge(ctx context.Context, e *walk.Entry) Verdict {
 	if l == nil || e.Named {
 		return Possible
 	}
-	known := e.Facts(ctx)
-	if _, ok := filterFact.Get(known); !ok && isFilterable(e) {
+	f, ok := filterFact.Get(e.Facts(ctx))
+	switch {
+	case ok:
+		return l.judgeFilter(f)
+	case isFilterable(e):
 		return Unfiltered
 	}
-	return l.JudgeBy(known)
+	return Possible
 }
 
 // isFilterable is false for a file that may have escapes, since its text is sought in the plain spelling too.
@@ -83,8 +86,15 @@ func isFilterable(e *walk.Entry) bool { return escape.KindOf(e.Path.Base()) == e
 // JudgeBy is [List.Judge] for a caller that has a file's facts already. It gives [Possible] for [Unfiltered].
 func (l *List) JudgeBy(known inventory.Facts) Verdict {
 	f, ok := filterFact.Get(known)
+	if l == nil || !ok {
+		return Possible
+	}
+	return l.judgeFilter(f)
+}
+
+func (l *List) judgeFilter(f *filter) Verdict {
 	switch {
-	case l == nil || !ok || f.content == opaque:
+	case f.content == opaque:
 		return Possible
 	case f.content == binaryData:
 		return Binary
