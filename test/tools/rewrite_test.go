@@ -91,6 +91,13 @@ func (s *toolSuite) TestRepairInANamedEncodingSparesBinaryFiles() {
 	s.Equal(tree{"a.txt": "déjà vu, café crème\n", "b.bin": binary}, s.w.Tree())
 }
 
+func (s *toolSuite) TestRepairInANamedEncodingSparesAPDFWithoutNULs() {
+	before := tree{"a.pdf": "%PDF-1.4\n" + garbled}
+	s.w.PutAll(before)
+	s.Equal(1, s.w.OK("repair_mojibake", args{"path": ".", "encoding": "utf-8"}).Int("binaryCount"))
+	s.Equal(before, s.w.Tree())
+}
+
 func (s *toolSuite) TestAuditFindsBothMixturesInOneFile() {
 	s.w.Put("a.txt", in("cp1251", strings.Repeat(phrase, 9))+phrase+"end\n")
 	r := s.w.OK("audit_encodings", args{"path": "."})

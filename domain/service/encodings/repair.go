@@ -121,9 +121,15 @@ type repairer struct {
 	writer  *rewrite.Writer
 }
 
+// isBinaryAfterAll spots a binary file that a named encoding has made text of. In EBCDIC, text too
+// has many control bytes, so there it takes a NUL.
+func (r repairer) isBinaryAfterAll(data []byte) bool {
+	named := r.session.Named()
+	return named != nil && (named.ASCIICompatible() || detect.HasNUL(data)) && detect.IsBinary(data)
+}
+
 func (r repairer) repair(ctx context.Context, file *textfile.File, named bool) (out repair, err error) {
-	// A named encoding makes text of anything, but it was not meant for a tree's binary files.
-	if !named && r.session.Named() != nil && detect.HasNUL(file.Bytes()) && detect.IsBinary(file.Bytes()) {
+	if !named && r.isBinaryAfterAll(file.Bytes()) {
 		return out, rewrite.ErrBinary
 	}
 	if err := cmp.Or(file.RequireCertain(), file.RequireWhole()); err != nil {
