@@ -39,6 +39,21 @@ func Symlink(ctx context.Context, v Volume, path Path, target string) error {
 	return ErrUnsupported
 }
 
+// Overwriter is a [Volume] that can write over a small file for less than replacing it costs. A reader
+// may see the write half done, and a power cut may lose it. So it is only for a file that has a
+// checksum and can be rebuilt, and whose writers take turns.
+type Overwriter interface {
+	// Overwrite makes content all that a file holds. It declines a file that is not at the expected
+	// version, and may decline any other, which leaves [Volume.Stage] to replace it or to say why not.
+	Overwrite(ctx context.Context, path Path, content []byte, expected Version) (done bool)
+}
+
+// Overwrite reports whether the volume is an [Overwriter] and has written the file.
+func Overwrite(ctx context.Context, v Volume, path Path, content []byte, expected Version) (done bool) {
+	overwriter, ok := v.(Overwriter)
+	return ok && overwriter.Overwrite(ctx, path, content, expected)
+}
+
 // AccessChecker is a [Volume] on which the server's user may not be able to write everywhere.
 type AccessChecker interface {
 	// CheckWritable fails with [ErrPermission] if no name can be made in dir.

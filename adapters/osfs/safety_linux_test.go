@@ -130,6 +130,16 @@ func TestSavesThatRaceWithCommitsAreNotLost(t *testing.T) {
 	assert.Equal(t, commits, strings.Count(content, "c"))
 }
 
+func TestOverwriteSparesOtherHardLinks(t *testing.T) {
+	volume := open(t, t.TempDir())
+	harness.Put(t, volume, "index", "old", nil)
+	require.NoError(t, os.Link(volume.HostPath("index"), volume.HostPath("copy")))
+	info, err := volume.Stat(t.Context(), "index")
+	require.NoError(t, err)
+	assert.False(t, volume.Overwrite(t.Context(), "index", []byte("new"), info.Version))
+	assert.Equal(t, "old", harness.Tree(t, volume)["copy"])
+}
+
 // BenchmarkReplaceMany replaces 2,000 small files with a barrier before and after their commits.
 func BenchmarkReplaceMany(b *testing.B) {
 	volume := harness.OnDisk(b)

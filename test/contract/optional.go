@@ -3,6 +3,7 @@ package contract
 import (
 	"fmt"
 	"io/fs"
+	"strings"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -36,6 +37,22 @@ func (c volumeCheck) oneBarrierServesManyFiles() {
 		require.NoError(c.t, err)
 		assert.Len(c.t, entries, count)
 	}
+}
+
+func (c volumeCheck) overwriteIsWholeOrNothing() {
+	c.put("totals", "first")
+	outdated := c.stat("totals").Version
+	for _, content := range []string{"again", "a longer one", "short", "", strings.Repeat("large", 2000)} {
+		c.put("totals", "before")
+		assert.False(c.t, ports.Overwrite(c.ctx, c.v, "totals", []byte(content), outdated))
+		c.holds(tree{"totals": "before"})
+		if ports.Overwrite(c.ctx, c.v, "totals", []byte(content), c.stat("totals").Version) {
+			c.holds(tree{"totals": content})
+		} else {
+			c.holds(tree{"totals": "before"})
+		}
+	}
+	assert.False(c.t, ports.Overwrite(c.ctx, c.v, "missing", []byte("new"), ports.MustBeAbsent))
 }
 
 func (c volumeCheck) appendCanBeCutOff() {

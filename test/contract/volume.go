@@ -48,6 +48,7 @@ var volumePromises = map[string]func(volumeCheck){
 	"a wrapper hides nothing":          volumeCheck.wrapperHidesNothing,
 	"one barrier serves many files":    volumeCheck.oneBarrierServesManyFiles,
 	"an append can be cut off":         volumeCheck.appendCanBeCutOff,
+	"an overwrite is whole or nothing": volumeCheck.overwriteIsWholeOrNothing,
 	"metadata can be given back":       volumeCheck.metadataCanBeGivenBack,
 	"the identity lasts":               volumeCheck.identityLasts,
 	"a stamp vouches for content":      volumeCheck.stampVouchesForContent,

@@ -217,9 +217,13 @@ func (s *Store) writeIndex(ctx context.Context, x *index, project string) error 
 		}
 		expected = current.Version
 	}
+	content := seal(trimmed)
+	if ports.Overwrite(ctx, s.volume, indexPath, content, expected) {
+		return nil
+	}
 	draft := private(indexPath, scratchPath)
 	draft.Volatile = true
-	return s.put(ctx, draft, blob.Bytes(seal(trimmed)), expected)
+	return s.put(ctx, draft, blob.Bytes(content), expected)
 }
 
 // revise runs a change to a project's records under the lock. If it is cut short, the index
