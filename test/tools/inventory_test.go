@@ -41,6 +41,7 @@ func (s *toolSuite) TestAServerThatRemembersAnswersAsANewOneDoes() {
 		{"a.pas": in("cp1251", filler+"Накладная\r\n"), "b.txt": "Ð\u009dÐ°ÐºÐ»Ð°Ð´Ð½Ð°Ñ\u008f\n", "d.bin": "Накладная"},
 		{".gitattributes": "*.src working-tree-encoding=cp1252\n*.pas working-tree-encoding=utf-8\n"},
 		{".gitattributes": "*.src working-tree-encoding=cp1251\n", ".gitignore": "*.bin\n"},
+		{".gitignore": "*.src\n"}, // The directory that it concerns stays as it is.
 	} {
 		s.w.PutAll(change)
 		fresh := s.w.Serve()

@@ -111,7 +111,7 @@ type Hit struct {
 func (g *Grep) Hits(yield func(Hit) bool) {
 	defer g.shortlist.Close()
 	stage := work.NewStage(g.ctx, "searching files", 0)
-	for e, found := range walk.InOrder(g.ctx, g.walks.Workers(), g.walks.Files(g.ctx, &g.LeftOut), g.newWorker) {
+	for e, found := range walk.InBatches(g.ctx, g.walks.Workers(), g.walks.Files(g.ctx, &g.LeftOut), g.newWorker) {
 		stage.Add(1)
 		more := true
 		if found.count > 0 {

@@ -56,8 +56,17 @@ func (g *Grep) newSearcher(ctx context.Context) *searcher {
 	return &searcher{grep: g, ctx: ctx, scanner: g.pattern.NewScanner(), scanners: map[*charset.Encoding]*pattern.Scanner{}}
 }
 
-// newWorker returns a function that scans a file, and keeps its first matches.
-func (g *Grep) newWorker(ctx context.Context) func(walk.Entry) finding {
+// newWorker returns a function that judges a few files together, and then searches those that may match.
+func (g *Grep) newWorker(ctx context.Context) walk.BatchWorker[finding] {
+	search := g.newFileSearch(ctx)
+	return func(batch []walk.Entry) func(int) finding {
+		verdicts := g.shortlist.Judge(ctx, batch)
+		return func(i int) finding { return search(&batch[i], verdicts[i]) }
+	}
+}
+
+// newFileSearch returns a function that scans a file, and keeps its first matches.
+func (g *Grep) newFileSearch(ctx context.Context) func(*walk.Entry, shortlist.Verdict) finding {
 	s := g.newSearcher(ctx)
 	var kept []Match
 	var size int
@@ -68,19 +77,18 @@ func (g *Grep) newWorker(ctx context.Context) func(walk.Entry) finding {
 	}
 	// Matches come in clusters, so a file that follows one is not worth a peek.
 	var lastMatched bool
-	return func(e walk.Entry) finding {
+	return func(e *walk.Entry, verdict shortlist.Verdict) finding {
 		if e.Err != nil {
 			return finding{err: e.Err}
 		}
-		verdict := g.shortlist.Judge(ctx, &e)
 		if verdict == shortlist.Unfiltered && !lastMatched {
-			verdict = g.peek(ctx, &e)
+			verdict = g.peek(ctx, e)
 		}
 		if verdict == shortlist.Absent || verdict == shortlist.Binary {
 			return finding{binary: verdict == shortlist.Binary}
 		}
 		kept, size = nil, 0
-		found := s.search(&e, keep)
+		found := s.search(e, keep)
 		lastMatched = found.count > 0
 		found.matches = kept
 		found.more = size >= keptBytes

@@ -2,9 +2,10 @@
 package gitignore
 
 import (
-	"slices"
+	"fmt"
 	"strings"
 
+	"github.com/scripthold/scripthold/domain/blob"
 	"github.com/scripthold/scripthold/ports"
 )
 
@@ -14,10 +15,12 @@ type Rules struct {
 	dir      ports.Path
 	foldCase bool
 	rules    []rule
+	digest   blob.Digest
 }
 
 type rule struct {
 	segments []string
+	screen   screen // of the last segment
 	negated  bool
 	dirOnly  bool
 	anchored bool // it matches a path from the file's directory, not a name at any depth
@@ -27,6 +30,7 @@ type rule struct {
 // foldCase is git's core.ignoreCase, which knows only ASCII.
 func (r *Rules) With(dir ports.Path, file string, foldCase bool) *Rules {
 	inner := &Rules{outer: r, dir: dir, foldCase: foldCase}
+	inner.digest = blob.Sum(fmt.Appendf(nil, "%s %q %t %s", r.Digest(), dir, foldCase, file))
 	if foldCase {
 		file = lowerASCII(file)
 	}
@@ -36,6 +40,14 @@ func (r *Rules) With(dir ports.Path, file string, foldCase bool) *Rules {
 		}
 	}
 	return inner
+}
+
+// Digest is the same for rules that were made from the same files.
+func (r *Rules) Digest() blob.Digest {
+	if r == nil {
+		return ""
+	}
+	return r.digest
 }
 
 func parse(line string) (r rule, ok bool) {
@@ -55,6 +67,7 @@ func compile(line string) (r rule) {
 	if last := len(r.segments) - 1; r.anchored && isGlobstar(r.segments[last]) {
 		r.segments = append(r.segments, "*") // "a/**" is what a holds, and not a itself.
 	}
+	r.screen = screenFor(r.segments[len(r.segments)-1])
 	return r
 }
 
@@ -76,8 +89,10 @@ func (r *Rules) Ignores(path ports.Path, isDir bool) bool {
 			relative = ports.Path(lowerASCII(string(relative)))
 		}
 		name := relative.Base()
-		for _, rule := range slices.Backward(r.rules) {
-			if (isDir || !rule.dirOnly) && rule.matches(string(relative), name) {
+		has := bytesOf(name)
+		for i := len(r.rules) - 1; i >= 0; i-- {
+			rule := &r.rules[i]
+			if rule.screen.passes(name, has) && (isDir || !rule.dirOnly) && rule.matches(string(relative), name) {
 				return !rule.negated
 			}
 		}
@@ -85,7 +100,7 @@ func (r *Rules) Ignores(path ports.Path, isDir bool) bool {
 	return false
 }
 
-func (r rule) matches(path, name string) bool {
+func (r *rule) matches(path, name string) bool {
 	return matchName(r.segments[len(r.segments)-1], name) && (!r.anchored || matchPath(r.segments, path))
 }
 

@@ -21,5 +21,6 @@ func (p Pattern) MatchesFile(relative ports.Path) bool {
 	if p.foldCase {
 		relative = ports.Path(lowerASCII(string(relative)))
 	}
-	return !p.rule.dirOnly && p.rule.matches(string(relative), relative.Base())
+	name := relative.Base()
+	return !p.rule.dirOnly && p.rule.screen.passes(name, bytesOf(name)) && p.rule.matches(string(relative), name)
 }

@@ -43,8 +43,7 @@ func matchPath(segments []string, path string) bool {
 }
 
 func matchName(pattern, name string) bool {
-	// Most rules end in a plain byte, which turns most names away.
-	if last := len(pattern) - 1; last < 0 || name == "" || !isWild(pattern[last]) && pattern[last] != name[len(name)-1] {
+	if pattern == "" || name == "" {
 		return false
 	}
 	var afterStar, retry string
@@ -65,8 +64,6 @@ func matchName(pattern, name string) bool {
 	}
 	return strings.Trim(pattern, "*") == ""
 }
-
-func isWild(b byte) bool { return b == '*' || b == '?' || b == ']' }
 
 // matchByte matches b against the first element of a pattern, and returns what follows it.
 func matchByte(pattern string, b byte) (rest string, ok bool) {

@@ -37,8 +37,26 @@ func (r *record) size(dir Key, name string) int64 {
 
 // Check is [Inventory.Check] for the entry of a name.
 func (f *Folder) Check(name string, stamp func() ports.Stamp) Facts {
-	r := f.get(name)
-	if r == nil || r.stamp != stamp() {
+	last := f.Last(name)
+	if !last.Exists() {
+		return Facts{}
+	}
+	return last.At(stamp())
+}
+
+// Unchecked is what was last known of a file, which may have changed since.
+type Unchecked struct{ record *record }
+
+// Last returns what was last known of the entry of a name.
+func (f *Folder) Last(name string) Unchecked { return Unchecked{f.get(name)} }
+
+// Exists reports whether there is anything to check.
+func (u Unchecked) Exists() bool { return u.record != nil }
+
+// At returns the facts, if they were learnt at this stamp.
+func (u Unchecked) At(stamp ports.Stamp) Facts {
+	r := u.record
+	if r == nil || r.stamp != stamp {
 		return Facts{}
 	}
 	if !r.used.Load() {

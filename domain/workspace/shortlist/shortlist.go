@@ -64,20 +64,31 @@ func ForWord(word string, ignoreCase bool) *List {
 	return New(nil, pattern.Options{Literal: true, IgnoreCase: ignoreCase}, word)
 }
 
-// Judge checks the entry against the storage, and returns its verdict. A file that the caller
+// Judge checks a batch of entries against the storage, and returns their verdicts. A file that the caller
 // named is always read.
-func (l *List) Judge(ctx context.Context, e *walk.Entry) Verdict {
-	if l == nil || e.Named {
-		return Possible
+func (l *List) Judge(ctx context.Context, entries []walk.Entry) []Verdict {
+	verdicts := make([]Verdict, len(entries))
+	if l == nil {
+		return verdicts
 	}
-	f, ok := filterFact.Get(e.Facts(ctx))
-	switch {
-	case ok:
-		return l.judgeFilter(f)
-	case isFilterable(e):
-		return Unfiltered
+	// The filters are read once all are found, so that the processor fetches several from memory at a time.
+	filters := make([]*filter, len(entries))
+	for i, known := range walk.FactsOf(ctx, entries) {
+		e := &entries[i]
+		if e.Named {
+			continue
+		}
+		filters[i], _ = filterFact.Get(known)
+		if filters[i] == nil && isFilterable(e) {
+			verdicts[i] = Unfiltered
+		}
 	}
-	return Possible
+	for i, f := range filters {
+		if f != nil {
+			verdicts[i] = l.judgeFilter(f)
+		}
+	}
+	return verdicts
 }
 
 // isFilterable is false for a file that may have escapes, since its text is sought in the plain spelling too.

@@ -94,6 +94,36 @@ func (e *Entry) Facts(ctx context.Context) inventory.Facts {
 	return e.parent.known.Check(name, func() ports.Stamp { return ports.StampIn(ctx, e.parent.Dir, name) })
 }
 
+// FactsOf yields the facts of each entry that a [BatchWorker] is given, by its index. It takes each step for
+// all of them before the next, so that the processor fetches several records from memory at a time.
+func FactsOf(ctx context.Context, batch []Entry) iter.Seq2[int, inventory.Facts] {
+	return func(yield func(int, inventory.Facts) bool) {
+		var last [batchEntries]inventory.Unchecked
+		var stamps [batchEntries]ports.Stamp
+		for i := range batch {
+			last[i] = batch[i].lastKnown()
+		}
+		for i := range batch {
+			if last[i].Exists() {
+				stamps[i] = batch[i].Stamp(ctx)
+			}
+		}
+		for i := range batch {
+			if !yield(i, last[i].At(stamps[i])) {
+				return
+			}
+		}
+	}
+}
+
+// lastKnown has nothing for the start of a walk.
+func (e *Entry) lastKnown() inventory.Unchecked {
+	if e.parent == nil {
+		return inventory.Unchecked{}
+	}
+	return e.parent.known.Last(e.Path.Base())
+}
+
 // FactsAt is [Entry.Facts] for a caller that has the entry's stamp already.
 func (e *Entry) FactsAt(stamp ports.Stamp) inventory.Facts {
 	if e.parent == nil {

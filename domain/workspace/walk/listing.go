@@ -6,18 +6,10 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/scripthold/scripthold/domain/blob"
 	"github.com/scripthold/scripthold/domain/workspace"
 	"github.com/scripthold/scripthold/domain/workspace/gitignore"
 	"github.com/scripthold/scripthold/domain/workspace/inventory"
 	"github.com/scripthold/scripthold/ports"
-)
-
-const (
-	gitDir     = ".git"
-	ignoreFile = ".gitignore"
-	// maxIgnoreBytes is far above any ignore file that people keep.
-	maxIgnoreBytes = 4 << 20
 )
 
 // handle is an open directory that is closed when its last user lets go. Nil is none.
@@ -45,6 +37,7 @@ type listing struct {
 	members []member
 	omitted []omittedMember
 	rules   *gitignore.Rules
+	ignored map[ports.Path]bool
 	leftOut LeftOut
 	err     error
 }
@@ -69,9 +62,16 @@ func (w *Walk) omit(l *listing, m member, why Omission) {
 }
 
 func (w *Walk) entry(dir *Entry, parent *handle, m member) Entry {
-	e := Entry{Found: Found{Location: dir.At(m.path)}, Relative: w.relative(m), Depth: dir.Depth + 1, parent: parent}
-	e.Info.Kind = m.kind
+	e := Entry{Found: Found{Location: dir.At(m.path)}, Depth: dir.Depth + 1, parent: parent}
+	w.moveTo(&e, m)
 	return e
+}
+
+// moveTo makes e the entry of another member of its directory, for much less than a new one costs.
+func (w *Walk) moveTo(e *Entry, m member) {
+	e.Path = m.path
+	e.Info.Kind = m.kind
+	e.Relative = w.relative(m)
 }
 
 func (w *Walk) relative(m member) string {
@@ -93,11 +93,12 @@ func (w *Walk) read(ctx context.Context, dir Entry, rules *gitignore.Rules) list
 	}
 	if !w.includeIgnored {
 		l.rules = rulesIn(ctx, dir.Location, rules, func(name string) bool {
-			return slices.ContainsFunc(found, func(m member) bool { return !m.ordinary && m.path.Base() == name })
+			return slices.ContainsFunc(found.members, func(m member) bool { return !m.ordinary && m.path.Base() == name })
 		})
+		l.ignored = ignoredAmong(found, l.rules)
 	}
 	showsOrdinary := dir.ShowsOrdinary()
-	l.members = filtered(found, func(m member) bool {
+	l.members = filtered(found.members, func(m member) bool {
 		if w.unsought(m) {
 			return false
 		}
@@ -124,8 +125,14 @@ func filtered(members []member, keep func(member) bool) []member {
 	return kept
 }
 
-// contents is all that a directory holds, before any rule is applied.
-var contents = inventory.Declare(func(members []member) (size int) {
+// contents is all that one version of a directory holds, before any rule is applied.
+type contents struct {
+	members []member // which must not be changed
+	version inventory.Version
+	facts   inventory.Facts
+}
+
+var membersFact = inventory.Declare(func(members []member) (size int) {
 	const memberBytes = 32
 	for _, m := range members {
 		size += memberBytes + len(m.path)
@@ -133,25 +140,27 @@ var contents = inventory.Declare(func(members []member) (size int) {
 	return size
 })
 
-// list returns the contents of a directory, which the caller must not change.
-func list(ctx context.Context, dir Entry, opened ports.Dir) ([]member, error) {
+// list returns the contents of a directory.
+func list(ctx context.Context, dir Entry, opened ports.Dir) (contents, error) {
 	var stamp ports.Stamp
 	if stamper, ok := opened.(ports.Stamper); ok {
 		stamp = stamper.Stamp(ctx, ".")
 	}
-	if members, ok := contents.Get(dir.FactsAt(stamp)); ok {
-		return members, nil
+	found := contents{version: dir.Stamped(stamp), facts: dir.FactsAt(stamp)}
+	if members, ok := membersFact.Get(found.facts); ok {
+		found.members = members
+		return found, nil
 	}
 	entries, err := opened.List(ctx)
 	if err != nil {
-		return nil, err
+		return contents{}, err
 	}
-	members := make([]member, len(entries))
+	found.members = make([]member, len(entries))
 	for i, entry := range entries {
-		members[i] = member{path: dir.Path.Join(entry.Name), kind: entry.Kind, ordinary: workspace.IsOrdinary(entry.Name)}
+		found.members[i] = member{path: dir.Path.Join(entry.Name), kind: entry.Kind, ordinary: workspace.IsOrdinary(entry.Name)}
 	}
-	contents.Put(dir.Stamped(stamp), members)
-	return members, nil
+	membersFact.Put(found.version, found.members)
+	return found, nil
 }
 
 // visits reports whether the walk comes to m, and adds what it leaves out to a listing's account.
@@ -175,7 +184,7 @@ func (w *Walk) visits(l *listing, m member, sight workspace.Sight) bool {
 	case sight == workspace.Protected:
 		l.leftOut.Protected++
 		w.omit(l, m, Protected)
-	case l.rules.Ignores(m.path, isDir):
+	case l.ignored[m.path]:
 		l.leftOut.Ignored++
 		w.omit(l, m, Ignored)
 	default:
@@ -185,34 +194,4 @@ func (w *Walk) visits(l *listing, m member, sight workspace.Sight) bool {
 		return admitted
 	}
 	return false
-}
-
-// rulesAbove returns the ignore rules of the directories between the root and dir.
-func rulesAbove(ctx context.Context, dir workspace.Location) *gitignore.Rules {
-	if dir.Path == ports.Top {
-		return nil
-	}
-	parent := dir.Parent()
-	return rulesIn(ctx, parent, rulesAbove(ctx, parent), func(name string) bool {
-		_, err := parent.Volume().Stat(ctx, parent.Path.Join(name))
-		return err == nil
-	})
-}
-
-// rulesIn adds a directory's own ignore files to the rules from above.
-func rulesIn(ctx context.Context, dir workspace.Location, rules *gitignore.Rules, has func(name string) bool) *gitignore.Rules {
-	add := func(file string) {
-		// Git too goes on without an ignore file that it cannot read, or that is a link.
-		if data, _, err := blob.Read(ctx, dir.Volume(), dir.Path.Join(file), maxIgnoreBytes); err == nil {
-			rules = rules.With(dir.Path, string(data), dir.Volume().Traits().CaseFolding)
-		}
-	}
-	if has(gitDir) {
-		rules = nil // A repository takes no rules from the one around it.
-		add(gitDir + "/info/exclude")
-	}
-	if has(ignoreFile) {
-		add(ignoreFile)
-	}
-	return rules
 }

@@ -13,9 +13,10 @@ const (
 	// Even one core needs a few workers to wait on slow storage. Past a dozen, the walk is the limit.
 	minWorkers, maxWorkers = 4, 12
 	// window is how many batches may be under way, which bounds memory and open directories.
-	window = 48
+	// It leaves a batch for each worker on remote storage.
+	window = work.Requests
 	// A batch has at most this many entries, from at most this many directories.
-	batchEntries, batchDirs = 16, 4
+	batchEntries, batchDirs = 32, 6
 )
 
 // batch is a few entries and, once done is closed, their results.
@@ -39,6 +40,19 @@ func (walks Walks) Workers() int {
 // Each goroutine gets its own function from newWorker. The entries that it yields can be kept.
 // It ends early and silently if ctx does.
 func InOrder[T any](ctx context.Context, workers int, entries iter.Seq[Entry], newWorker func(context.Context) func(Entry) T) iter.Seq2[Entry, T] {
+	return InBatches(ctx, workers, entries, func(ctx context.Context) BatchWorker[T] {
+		work := newWorker(ctx)
+		return func(batch []Entry) func(int) T {
+			return func(i int) T { return work(batch[i]) }
+		}
+	})
+}
+
+// BatchWorker does what is quicker for a few entries together, and returns the rest of the work on each.
+type BatchWorker[T any] func(batch []Entry) (finish func(i int) T)
+
+// InBatches is [InOrder] for a [BatchWorker].
+func InBatches[T any](ctx context.Context, workers int, entries iter.Seq[Entry], newWorker func(context.Context) BatchWorker[T]) iter.Seq2[Entry, T] {
 	return func(yield func(Entry, T) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		p := pipeline[T]{ctx: ctx, maxWorkers: workers, newWorker: newWorker, queue: make(chan *batch[T], window+1), filling: new(batch[T])}
@@ -59,7 +73,7 @@ func InOrder[T any](ctx context.Context, workers int, entries iter.Seq[Entry], n
 
 type pipeline[T any] struct {
 	ctx        context.Context
-	newWorker  func(context.Context) func(Entry) T
+	newWorker  func(context.Context) BatchWorker[T]
 	maxWorkers int
 	workers    sync.WaitGroup
 	queue      chan *batch[T]
@@ -108,16 +122,20 @@ func (p *pipeline[T]) submit() {
 	}
 }
 
-func (b *batch[T]) run(ctx context.Context, work func(Entry) T) {
+func (b *batch[T]) run(ctx context.Context, work BatchWorker[T]) {
 	defer close(b.done)
 	defer b.release()
 	defer func() { b.panicked = recover() }() // deliver raises it again, in the goroutine of the call.
+	if ctx.Err() != nil {
+		return
+	}
+	finish := work(b.entries)
 	b.results = slices.Grow(b.results, len(b.entries))
 	for i := range b.entries {
 		if ctx.Err() != nil {
 			return
 		}
-		b.results = append(b.results, work(b.entries[i]))
+		b.results = append(b.results, finish(i))
 	}
 }
 

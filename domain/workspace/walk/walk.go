@@ -135,13 +135,14 @@ func (w *Walk) visitMembers(ctx context.Context, dir *Entry, l *listing, yield f
 		}
 	}()
 	unread := l.members
+	e := w.entry(dir, l.handle, member{})
 	for _, m := range l.members {
 		for ; len(unread) > 0 && len(ahead) < readAhead; unread = unread[1:] {
 			if w.enters(unread[0], dir.Depth+1) {
 				ahead = append(ahead, w.readSoon(ctx, w.entry(dir, l.handle, unread[0]), l.rules))
 			}
 		}
-		e := w.entry(dir, l.handle, m)
+		w.moveTo(&e, m)
 		var more bool
 		if w.enters(m, e.Depth) {
 			inner := ahead[0]()
