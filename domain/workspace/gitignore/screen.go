@@ -27,7 +27,7 @@ func screenFor(pattern string) (s screen) {
 			return screen{needs: s.needs | bytesOf(rest), suffix: rest}
 		}
 		s.needs |= bytesOf(rest[:wild])
-		rest, _ = matchByte(rest[wild:], 0)
+		rest = skipElement(rest[wild:])
 	}
 	return s
 }

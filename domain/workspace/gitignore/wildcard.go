@@ -13,10 +13,16 @@ func segments(pattern string) (split []string) {
 			split = append(split, pattern[:len(pattern)-len(rest)])
 			pattern, rest = after, after
 		} else {
-			rest, _ = matchByte(rest, 0)
+			rest = skipElement(rest)
 		}
 	}
 	return append(split, pattern)
+}
+
+// skipElement returns what follows the first byte, escape, wildcard or set of a pattern.
+func skipElement(pattern string) (rest string) {
+	rest, _ = matchByte(pattern, 0)
+	return rest
 }
 
 func isGlobstar(segment string) bool { return len(segment) > 1 && strings.Trim(segment, "*") == "" }

@@ -9,6 +9,7 @@ package shortlist
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
@@ -67,7 +68,7 @@ func ForWord(word string, ignoreCase bool) *List {
 // Judge checks a batch of entries against the storage, and returns their verdicts. A file that the caller
 // named is always read.
 func (l *List) Judge(ctx context.Context, entries []walk.Entry) []Verdict {
-	verdicts := make([]Verdict, len(entries))
+	verdicts := slices.Repeat([]Verdict{Possible}, len(entries))
 	if l == nil {
 		return verdicts
 	}

@@ -94,23 +94,26 @@ func (e *Entry) Facts(ctx context.Context) inventory.Facts {
 	return e.parent.known.Check(name, func() ports.Stamp { return ports.StampIn(ctx, e.parent.Dir, name) })
 }
 
-// FactsOf yields the facts of each entry that a [BatchWorker] is given, by its index. It takes each step for
-// all of them before the next, so that the processor fetches several records from memory at a time.
-func FactsOf(ctx context.Context, batch []Entry) iter.Seq2[int, inventory.Facts] {
+// FactsOf yields the facts of some entries, by their indexes. It takes each step for a batch
+// of them before the next, so that the processor fetches several records from memory at a time.
+func FactsOf(ctx context.Context, entries []Entry) iter.Seq2[int, inventory.Facts] {
 	return func(yield func(int, inventory.Facts) bool) {
 		var last [batchEntries]inventory.Unchecked
 		var stamps [batchEntries]ports.Stamp
-		for i := range batch {
-			last[i] = batch[i].lastKnown()
-		}
-		for i := range batch {
-			if last[i].Exists() {
-				stamps[i] = batch[i].Stamp(ctx)
+		for start := 0; start < len(entries); start += batchEntries {
+			batch := entries[start:min(start+batchEntries, len(entries))]
+			for i := range batch {
+				last[i] = batch[i].lastKnown()
 			}
-		}
-		for i := range batch {
-			if !yield(i, last[i].At(stamps[i])) {
-				return
+			for i := range batch {
+				if last[i].Exists() {
+					stamps[i] = batch[i].Stamp(ctx)
+				}
+			}
+			for i := range batch {
+				if !yield(start+i, last[i].At(stamps[i])) {
+					return
+				}
 			}
 		}
 	}

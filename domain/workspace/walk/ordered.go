@@ -41,9 +41,9 @@ func (walks Walks) Workers() int {
 // It ends early and silently if ctx does.
 func InOrder[T any](ctx context.Context, workers int, entries iter.Seq[Entry], newWorker func(context.Context) func(Entry) T) iter.Seq2[Entry, T] {
 	return InBatches(ctx, workers, entries, func(ctx context.Context) BatchWorker[T] {
-		work := newWorker(ctx)
+		do := newWorker(ctx)
 		return func(batch []Entry) func(int) T {
-			return func(i int) T { return work(batch[i]) }
+			return func(i int) T { return do(batch[i]) }
 		}
 	})
 }
@@ -106,9 +106,9 @@ func (p *pipeline[T]) submit() {
 	p.submitted++
 	if p.submitted <= p.maxWorkers {
 		p.workers.Go(func() {
-			work := p.newWorker(p.ctx)
+			worker := p.newWorker(p.ctx)
 			for b := range p.queue {
-				b.run(p.ctx, work)
+				b.run(p.ctx, worker)
 			}
 		})
 	}
@@ -122,14 +122,14 @@ func (p *pipeline[T]) submit() {
 	}
 }
 
-func (b *batch[T]) run(ctx context.Context, work BatchWorker[T]) {
+func (b *batch[T]) run(ctx context.Context, worker BatchWorker[T]) {
 	defer close(b.done)
 	defer b.release()
 	defer func() { b.panicked = recover() }() // deliver raises it again, in the goroutine of the call.
 	if ctx.Err() != nil {
 		return
 	}
-	finish := work(b.entries)
+	finish := worker(b.entries)
 	b.results = slices.Grow(b.results, len(b.entries))
 	for i := range b.entries {
 		if ctx.Err() != nil {
