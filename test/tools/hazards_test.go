@@ -122,6 +122,43 @@ func (s *toolSuite) TestAFileAndWhatItIncludesConvertTogether() {
 	s.Equal("<% "+phrase+" %>", s.w.Get("lib/db.asp"))
 }
 
+func (s *toolSuite) TestASiteStaysWholeWhileItNamesItsOldEncoding() {
+	old := in("cp1251", phrase)
+	site := tree{
+		"db.php": "<?php query('SET NAMES cp1251');", "words.php": "<?php " + old,
+		"index.php": "<?php require_once __DIR__ . '/db.php'; include('words.php'); " + old, "about.php": "<?php include 'words.php'; " + old,
+		"default.asp": `<!--#include file="head.asp"--><% ` + old + " %>", "head.asp": `<meta charset="windows-1251">`,
+	}
+	s.w.PutAll(site)
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Equal(site, s.w.Tree())
+	s.Contains(r.Text, "db.php, whose code names windows-1251")
+
+	s.w.Put("db.php", "<?php query('SET NAMES utf8');")
+	s.Equal(3, s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"}).Int("changedCount"))
+}
+
+func (s *toolSuite) TestOnlyASitesOwnScriptsGetTheNewCharset() {
+	page := func(own string) string {
+		return `<script src="menu.js" charset="` + own + `"></script><script charset="koi8-r" src="http://example.org/a.js"></script>`
+	}
+	s.w.PutAll(tree{"a.html": page("windows-1251"), "menu.js": in("cp1251", phrase)})
+	s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Equal(tree{"a.html": page("utf-8"), "menu.js": phrase}, s.w.Tree())
+}
+
+func (s *toolSuite) TestAnIDEsSettingHoldsJavaBack() {
+	source := in("cp1251", phrase)
+	s.w.PutAll(tree{
+		"eclipse/.settings/org.eclipse.core.resources.prefs": "encoding/<project>=Cp1251\r\n", "eclipse/src/A.java": source,
+		"netbeans/nbproject/project.properties": "source.encoding=windows-1251\n", "netbeans/src/A.java": source,
+		"plain/A.java": source,
+	})
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Equal([]string{"/work/eclipse/src/A.java", "/work/netbeans/src/A.java"}, r.Strings("hazards.*.path"))
+	s.Equal(phrase, s.w.Get("plain/A.java"))
+}
+
 func (s *toolSuite) TestThePreviewPutsRareEncodingsFirstWithTheirRival() {
 	s.w.PutAll(tree{
 		"a.txt": in("cp1251", phrase), "b.txt": in("cp1251", phrase),

@@ -101,14 +101,14 @@ func (s *toolSuite) TestASignThatPagesShareIsNoVote() {
 func (s *toolSuite) TestWordsThatPagesShareAreNoVote() {
 	// DOS 774 and 775 have the same letters, and the quotes of one are ¶ and § in the other.
 	const quoted = "Nepavyko įrašyti į „%s“, nes aplankas užrakintas\r\n"
-	for _, name := range []string{"a.prg", "b.prg", "c.prg"} {
+	for _, name := range []string{"a.txt", "b.txt", "c.txt"} {
 		s.w.PutAll(tree{name: in("cp774", "Sąskaitos išrašyti nepavyko, bandykite vėliau\r\n")})
 	}
-	s.w.PutAll(tree{"quoted.prg": in("cp774", quoted)})
+	s.w.PutAll(tree{"quoted.txt": in("cp774", quoted)})
 
 	s.w.Call("convert_encoding", args{"path": ".", "to": "utf-8"})
-	s.Contains([]string{quoted, in("cp774", quoted)}, s.w.Tree()["quoted.prg"], "it is converted rightly or left")
-	s.Contains(s.w.Tree()["a.prg"], "vėliau")
+	s.Contains([]string{quoted, in("cp774", quoted)}, s.w.Tree()["quoted.txt"], "it is converted rightly or left")
+	s.Contains(s.w.Tree()["a.txt"], "vėliau")
 }
 
 func (s *toolSuite) TestNewTextTakesItsLanguageFromNearFilesAndItsPageFromItsKind() {

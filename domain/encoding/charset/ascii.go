@@ -30,3 +30,17 @@ func ASCIIPrefix(data []byte) int {
 
 // IsASCII reports whether text holds nothing but ASCII.
 func IsASCII(text string) bool { return ASCIIPrefix([]byte(text)) == len(text) }
+
+// LowerASCII returns text with its ASCII letters in lower case. It keeps offsets,
+// which [bytes.ToLower] does not in text that is not UTF-8.
+func LowerASCII[T string | []byte](text T) T {
+	lower := make([]byte, len(text))
+	for i := range lower {
+		b := text[i]
+		if 'A' <= b && b <= 'Z' {
+			b += 'a' - 'A'
+		}
+		lower[i] = b
+	}
+	return T(lower)
+}

@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -73,6 +74,9 @@ func (e *Encoding) SingleByte() bool {
 	_, ok := e.codec.(*singleByte)
 	return ok
 }
+
+// DOS reports whether e is a single-byte page of DOS.
+func (e *Encoding) DOS() bool { return strings.HasSuffix(e.displayName, "(DOS)") }
 
 // ASCIICompatible reports whether ASCII text is stored as itself.
 func (e *Encoding) ASCIICompatible() bool { return e.lineFeed == "\n" && e != hz }

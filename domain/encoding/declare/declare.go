@@ -94,7 +94,7 @@ func find(candidates []*syntax, text []byte) []Declaration {
 	if !slices.ContainsFunc(candidates, func(s *syntax) bool { return s.anywhere }) {
 		body = body[:min(len(body), Window)]
 	}
-	lower := lowerASCII(body)
+	lower := charset.LowerASCII(body)
 	var all []Declaration
 	taken := map[int]bool{}
 	for _, s := range candidates {
@@ -107,18 +107,6 @@ func find(candidates []*syntax, text []byte) []Declaration {
 		}
 	}
 	return all
-}
-
-// lowerASCII keeps offsets, which [bytes.ToLower] does not in text that is not UTF-8.
-func lowerASCII(text []byte) []byte {
-	lower := make([]byte, len(text))
-	for i, b := range text {
-		if 'A' <= b && b <= 'Z' {
-			b += 'a' - 'A'
-		}
-		lower[i] = b
-	}
-	return lower
 }
 
 // Updater returns a function that makes a file's declarations name another encoding. It is given

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"iter"
 	"slices"
+
+	"github.com/scripthold/scripthold/domain/encoding/charset"
 )
 
 // A markupKind says how far tags are looked for in a file.
@@ -28,7 +30,7 @@ func markupOf(kind string, head []byte) markupKind {
 		return webPage
 	case len(start) == 0 || !bytes.ContainsAny(start[:1], "<{@"):
 		return noMarkup
-	case listed(pageKinds, kind), startsPage(lowerASCII(head)):
+	case listed(pageKinds, kind), startsPage(charset.LowerASCII(head)):
 		return webPage
 	}
 	return otherMarkup

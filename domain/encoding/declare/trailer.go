@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"sync"
+
+	"github.com/scripthold/scripthold/domain/encoding/charset"
 )
 
 // trailerBytes is how far from the end of a file Emacs looks for its variables.
@@ -23,7 +25,7 @@ func findInTrailer(text []byte) []Declaration {
 	if !bytes.Contains(text[offset:], []byte("coding:")) {
 		return nil
 	}
-	trailer := lowerASCII(text[offset:])
+	trailer := charset.LowerASCII(text[offset:])
 	match := localCoding().FindSubmatchIndex(trailer)
 	if match == nil {
 		return nil

@@ -80,14 +80,12 @@ type Conversion struct {
 	// Named says that the caller named this very file.
 	Named bool `json:"-"`
 
-	write *commit.Write
-	notes []string // on what the project declares, if the file is converted
-	build conventions.Build
-	// includes are the files that are read as this one has declared.
-	includes []string
-	declared *charset.Encoding
-	source   *charset.Encoding
-	sampled  []byte // the source of Sample, in a dry run
+	write   *commit.Write
+	notes   []string // on what the project declares, if the file is converted
+	build   conventions.Build
+	ties    ties
+	source  *charset.Encoding
+	sampled []byte // the source of Sample, in a dry run
 }
 
 // Migration is the outcome of a conversion. All the files that convert are one change.

@@ -52,7 +52,7 @@ func (c converter) convert(ctx context.Context, file *textfile.File, named bool)
 		return Conversion{}, err
 	}
 	out := Conversion{Confidence: file.Confidence, Named: named}
-	out.noteIncludes(file)
+	out.ties = tiesOf(file)
 	// A project's settings matter only to a file whose text its tools could misread.
 	if !file.Assumed || !c.to.Encoding.ASCIICompatible() {
 		out.build = file.Build()
@@ -167,7 +167,7 @@ func (c converter) transcode(ctx context.Context, file *textfile.File, named boo
 	}
 	withBOM, _ := policy.Wants(target, file.BOM) // The policy has been checked against the target.
 	name := file.Path.Base()
-	source := toolchain.Source{Name: name, Head: file.Head(), Build: out.build.Build}
+	source := toolchain.Source{Name: name, Head: file.Head(), Build: out.build.Build}.WithOwnSigns()
 	if cmp.Or(policy, textfile.BOMAuto) == textfile.BOMAuto && target == charset.UTF8 && !file.Assumed && source.NeedsBOM() {
 		withBOM = true
 		out.AddsBOM = !file.BOM

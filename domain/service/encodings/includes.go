@@ -12,31 +12,45 @@ import (
 	"github.com/scripthold/scripthold/domain/workspace/textfile"
 )
 
-// noteIncludes finds the files that are read in the encoding which this one declares.
-func (c *Conversion) noteIncludes(file *textfile.File) {
-	if file.Binary || !file.Encoding.ASCIICompatible() || file.Info.Size > maxLexedBytes {
-		return
-	}
-	c.includes = toolchain.Includes(file.Path.Base(), file.Bytes())
-	if len(c.includes) > 0 {
-		own, _ := declare.First(file.Path.Base(), file.Bytes())
-		c.declared = own.Encoding
-	}
+// ties are what binds a file to the encoding of other files.
+type ties struct {
+	includes []string
+	// declared is what the file says its encoding is, and mentioned what its code names.
+	declared  *charset.Encoding
+	mentioned []*charset.Encoding
+	// readings are the encodings that give its text.
+	readings []*charset.Encoding
+	// pinned says that it is held back for another file's sake.
+	pinned bool
 }
 
-// A unit is a file and all that it includes, which its tools read in one encoding.
+func tiesOf(file *textfile.File) ties {
+	if file.Binary || !file.Encoding.ASCIICompatible() || file.Info.Size > maxLexedBytes {
+		return ties{}
+	}
+	name := file.Path.Base()
+	own, _ := declare.First(name, file.Bytes())
+	t := ties{includes: toolchain.Includes(name, file.Bytes()), declared: own.Encoding, mentioned: toolchain.Mentioned(name, file.Bytes())}
+	if !file.Assumed {
+		t.readings = append(slices.Clone(file.Equivalent), file.Encoding)
+	}
+	return t
+}
+
+// A unit is a file and all that it includes, which are read or sent in one encoding.
 type unit []*Conversion
 
-// keepUnitsTogether holds back a whole unit if its declaration is to change and some of it stays.
+// keepUnitsTogether holds back a whole unit if some of it binds it to the old encoding.
 func keepUnitsTogether(files []Conversion, to *charset.Encoding) {
 	units := unitsOf(files)
 	releaseDeclared(units)
-	units = slices.DeleteFunc(units, func(u unit) bool { return u[0].declared == nil || u[0].declared == to })
 	// A file that is held back may belong to other units too.
 	for again := true; again; {
 		again = false
 		for _, u := range units {
-			again = u.holdIfSplit() || again
+			if anchor, why := u.anchor(to); anchor != nil {
+				again = u.holdFor(anchor, why) || again
+			}
 		}
 	}
 }
@@ -46,26 +60,42 @@ func pathKey(name string) string {
 }
 
 func unitsOf(files []Conversion) (units []unit) {
-	byPath := make(map[string]*Conversion, len(files))
-	for i := range files {
-		byPath[pathKey(files[i].Path)] = &files[i]
-	}
+	included := inclusionsOf(files)
 	for i := range files {
 		u := unit{&files[i]}
+		if included[u[0]] == nil {
+			continue
+		}
 		seen := map[*Conversion]bool{u[0]: true}
 		for next := 0; next < len(u); next++ {
-			for _, name := range u[next].includes {
-				if found := findIncluded(byPath, u[next].Path, name); found != nil && !seen[found] {
+			for _, found := range included[u[next]] {
+				if !seen[found] {
 					seen[found] = true
 					u = append(u, found)
 				}
 			}
 		}
-		if len(u) > 1 {
-			units = append(units, u)
-		}
+		units = append(units, u)
 	}
 	return units
+}
+
+// inclusionsOf returns the files that each one includes directly.
+func inclusionsOf(files []Conversion) map[*Conversion][]*Conversion {
+	byPath := make(map[string]*Conversion, len(files))
+	for i := range files {
+		byPath[pathKey(files[i].Path)] = &files[i]
+	}
+	included := map[*Conversion][]*Conversion{}
+	for i := range files {
+		file := &files[i]
+		for _, name := range file.ties.includes {
+			if found := findIncluded(byPath, file.Path, name); found != nil && found != file {
+				included[file] = append(included[file], found)
+			}
+		}
+	}
+	return included
 }
 
 // findIncluded looks beside the including file, and then above it, where its document or site starts.
@@ -90,26 +120,44 @@ func releaseDeclared(units []unit) {
 	}
 	for _, u := range units {
 		for _, file := range u[1:] {
-			undeclared[file] = undeclared[file] || u[0].declared == nil && !included[u[0]]
+			undeclared[file] = undeclared[file] || u[0].ties.declared == nil && !included[u[0]]
 		}
 	}
 	for file := range included {
 		if undeclared[file] {
 			continue
 		}
-		file.Hazards = slices.DeleteFunc(file.Hazards, func(h Hazard) bool { return h.Undeclared })
+		file.Hazards = slices.DeleteFunc(file.Hazards, isUndeclared)
 		if file.State == HeldBack && len(file.Hazards) == 0 {
 			file.State = Converted
 		}
 	}
 }
 
-// holdIfSplit reports whether it held back any file.
-func (u unit) holdIfSplit() (held bool) {
-	i := slices.IndexFunc(u, func(file *Conversion) bool { return file.State != Converted && file.State != Unchanged })
-	if i < 0 {
-		return false
+func isUndeclared(h Hazard) bool { return h.Undeclared }
+
+func (c *Conversion) stays() bool { return c.State != Converted && c.State != Unchanged }
+
+// anchor returns a file that keeps the unit in its old encoding, and how, or nil.
+func (u unit) anchor(to *charset.Encoding) (anchor *Conversion, why string) {
+	declaresOld := func(file *Conversion) bool { return file.ties.declared != nil && file.ties.declared != to }
+	allMustMove := declaresOld(u[0]) && toolchain.ReadsAsOne(u[0].Path)
+	for _, file := range u {
+		binds := allMustMove || declaresOld(file) || file.ties.pinned || slices.ContainsFunc(file.Hazards, isUndeclared)
+		if binds && file.stays() {
+			return file, "which stays as it is"
+		}
+		for _, named := range file.ties.mentioned {
+			if named != to && slices.ContainsFunc(u, func(other *Conversion) bool { return slices.Contains(other.ties.readings, named) }) {
+				return file, fmt.Sprintf("whose code names %s", named)
+			}
+		}
 	}
+	return nil, ""
+}
+
+// holdFor reports whether it held back any file.
+func (u unit) holdFor(anchor *Conversion, why string) (held bool) {
 	for _, file := range u {
 		if file.State != Converted || file.Named {
 			continue
@@ -118,9 +166,10 @@ func (u unit) holdIfSplit() (held bool) {
 		file.State = HeldBack
 		file.Reason = ""
 		file.AddsBOM = false
+		file.ties.pinned = true
 		file.Hazards = append(file.Hazards, Hazard{Path: file.Path, Hazard: toolchain.Hazard{
 			Line: 1, Kind: toolchain.Misdeclared, Cure: "deal with that file first",
-			Detail: fmt.Sprintf("it shares one declaration with %s, which stays as it is", path.Base(strings.ReplaceAll(u[i].Path, `\`, "/"))),
+			Detail: fmt.Sprintf("it shares one encoding with %s, %s", path.Base(strings.ReplaceAll(anchor.Path, `\`, "/")), why),
 		}})
 	}
 	return held

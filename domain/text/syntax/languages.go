@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/scripthold/scripthold/domain/encoding/charset"
 )
 
 // languages is searched in order, so one that claims only some files of an extension comes before one that takes the rest.
@@ -44,7 +46,7 @@ func For(name string, head []byte) (*Language, bool) {
 
 // plainHead prepares a file's first bytes for a search for keywords. Dropping zero bytes makes UTF-16 searchable too.
 func plainHead(head []byte) string {
-	return strings.ReplaceAll(lowerASCII(head), "\x00", "")
+	return strings.ReplaceAll(charset.LowerASCII(string(head)), "\x00", "")
 }
 
 // interpreter returns the program that a "#!" line names, without its directory and version.
@@ -86,16 +88,4 @@ func listed(list, word string) bool {
 // containsAny reports whether text holds any of the parts.
 func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
-// lowerASCII returns text with A to Z in lower case. Unlike strings.ToLower, it moves no byte.
-func lowerASCII(text []byte) string {
-	lower := make([]byte, len(text))
-	for i, b := range text {
-		if b-'A' < 26 {
-			b += 'a' - 'A'
-		}
-		lower[i] = b
-	}
-	return string(lower)
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"github.com/scripthold/scripthold/domain/encoding/charset"
 )
 
 type tokenKind uint8
@@ -74,7 +76,7 @@ func lex(lang *Language, text []byte) *lexer {
 	l.source = string(text)
 	l.src = l.source
 	if lang.IgnoresCase {
-		l.src = lowerASCII(text)
+		l.src = charset.LowerASCII(l.source)
 	}
 	if mostLinesEndInCR(l.src) {
 		l.src = loneCRToLF.Replace(l.src)

@@ -3,7 +3,6 @@ package toolchain
 import (
 	"bytes"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -12,7 +11,7 @@ import (
 )
 
 // Tools is a set of compilers.
-type Tools uint8
+type Tools uint16
 
 const (
 	delphiProgram Tools = 1 << iota // some version of Delphi, or Free Pascal in its place
@@ -21,7 +20,10 @@ const (
 	unicodeDelphi                   // from 2009 on
 	freePascal
 	msvc
-	unixCompiler // GCC or Clang, which copy the bytes of a literal as they stand
+	oldWindowsC    // Visual C++ and C++Builder up to 6, which read only the system's code page
+	firmware       // Keil or IAR, whose programs run on a device
+	windowsProgram // anything that may ask Windows to read its INI files
+	unixCompiler   // GCC or Clang, which copy the bytes of a literal as they stand
 
 	anyDelphi = delphiProgram | delphi7 | delphi2007 | unicodeDelphi
 )
@@ -58,8 +60,10 @@ type Family struct {
 	sources string
 	// projects has the extensions of project files, with their dot, and the whole names of others.
 	projects string
-	tools    func(kind string, text []byte) Tools
-	options  []*option
+	// nested has the paths of project files that lie in a directory of their own.
+	nested  string
+	tools   func(kind string, text []byte) Tools
+	options []*option
 }
 
 // An option is one way to write a [Setting].
@@ -73,50 +77,6 @@ type option struct {
 
 func newOption(name, pattern string, spell func(*charset.Encoding) string) *option {
 	return &option{name: name, spell: spell, pattern: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
-}
-
-const makefiles = "makefile gnumakefile makefile.am makefile.in"
-
-var families = []*Family{
-	{
-		sources:  pascalKinds,
-		projects: ".dproj .bdsproj .dof .dpr .dpk .lpi .lpk fpmake.pp makefile.fpc fpc.cfg makefile",
-		tools:    pascalTools,
-		options: []*option{
-			newOption("DCC_CodePage", `<DCC_CodePage>\s*(\d+)`, declare.CodePage),
-			newOption("-Fc", `(?m)^(?:[^#\n]*[\s"'=])?-Fc([\w-]+)`, declare.FreePascalName),
-		},
-	},
-	{
-		sources:  cKinds,
-		projects: ".vcxproj .vcproj .cbproj .props cmakelists.txt " + makefiles,
-		tools:    cTools,
-		options: []*option{
-			newOption("/utf-8", `(?m)^(?:[^#\n]*[\s"'>:;(])?[/-](utf-8)\b`, nil),
-			newOption("/source-charset", `(?m)^[^#\n]*[/-]source-charset:\.?([\w-]+)`, nil),
-			newOption("-finput-charset", `(?m)^[^#\n]*-finput-charset=([\w-]+)`, nil),
-		},
-	},
-	{
-		sources:  "java",
-		projects: "pom.xml build.gradle build.gradle.kts",
-		options: []*option{
-			newOption("project.build.sourceEncoding", `<project\.build\.sourceEncoding>\s*([\w-]+)`, nil),
-			newOption("options.encoding", `options\.encoding\s*=\s*["']([\w-]+)`, nil),
-		},
-	},
-	rFamily,
-	{
-		sources:  phpKinds + " html htm shtml",
-		projects: ".htaccess",
-		options:  []*option{newOption("AddDefaultCharset", `(?im)^[ \t]*AddDefaultCharset[ \t]+([\w-]+)`, nil)},
-	},
-}
-
-var rFamily = &Family{
-	sources:  "r rd",
-	projects: "description",
-	options:  []*option{newOption("Encoding", `(?m)^Encoding:[ \t]*([\w-]+)`, nil)},
 }
 
 // FamilyOf returns the family of a source file, or nil if no project file bears on its encoding.
@@ -135,6 +95,9 @@ func (f *Family) DescribedBy(name string) bool {
 	kind := kindOf(name)
 	return kind != "" && listed(f.projects, "."+kind) || listed(f.projects, strings.ToLower(name))
 }
+
+// Nested returns the paths of the family's project files that speak for the directory above their own.
+func (f *Family) Nested() []string { return strings.Fields(f.nested) }
 
 // Read returns what one of the family's project files says.
 func (f *Family) Read(name string, text []byte) Build {
@@ -175,68 +138,4 @@ func (s Setting) Update(text []byte, to *charset.Encoding) ([]byte, bool) {
 		done = match[3]
 	}
 	return append(out, text[done:]...), true
-}
-
-func pascalTools(kind string, text []byte) Tools {
-	switch kind {
-	case "dproj":
-		return delphiOf(text)
-	case "bdsproj":
-		return delphi2007
-	case "dof":
-		return delphi7
-	case "dpr", "dpk":
-		return delphiProgram | delphiShownBy(text)
-	case "":
-		if !bytes.Contains(bytes.ToLower(text), []byte("fpc")) {
-			return 0
-		}
-	}
-	return freePascal
-}
-
-var (
-	// Delphi XE2 put its units in scopes, and began to write IMPLICITBUILDING in packages.
-	sinceDelphiXE2  = pattern(`(?im)(?:\buses\s|^|,)\s*(?:Vcl|FMX|Winapi|System)\.(?:Forms|Windows|SysUtils|Classes)\s*[,;]|\{\$IFDEF IMPLICITBUILDING`)
-	sinceDelphi2007 = pattern(`(?im)^\s*Application\.MainFormOnTaskbar\b`)
-)
-
-// delphiShownBy returns the versions of Delphi that the start of some source code needs, if it shows any.
-func delphiShownBy(code []byte) Tools {
-	code = code[:min(len(code), declare.Window)]
-	switch {
-	case bytes.Contains(bytes.ToLower(code), []byte("compilerversion")):
-		return 0 // It is written for several.
-	case sinceDelphiXE2().Match(code):
-		return unicodeDelphi
-	case sinceDelphi2007().Match(code):
-		return delphi2007
-	}
-	return 0
-}
-
-// delphiOf tells Delphi 2007, whose project files have no version, from its successors.
-func delphiOf(project []byte) Tools {
-	const firstUnicodeVersion = 11
-	_, rest, _ := bytes.Cut(project, []byte("<ProjectVersion>"))
-	major, _, _ := bytes.Cut(rest, []byte("."))
-	if version, err := strconv.Atoi(string(major)); err == nil && version >= firstUnicodeVersion {
-		return unicodeDelphi
-	}
-	return delphi2007
-}
-
-func cTools(kind string, text []byte) Tools {
-	switch kind {
-	case "vcxproj", "vcproj", "cbproj":
-		return msvc
-	case "props":
-		return 0
-	case "txt":
-		// CMake builds with either. A project that names MSVC is built with that too.
-		if bytes.Contains(text, []byte("MSVC")) {
-			return msvc | unixCompiler
-		}
-	}
-	return unixCompiler
 }

@@ -24,7 +24,7 @@ type fixedForm struct {
 
 var fixedForms = []fixedForm{
 	{kinds: "f for f77 ftn", commentMarks: "Cc*!", remark: "!", lastColumn: 72, width: 80},
-	{kinds: "cob cbl cpy cobol", indicator: 6, commentMarks: "*/", remark: "*>", lastColumn: 72, width: 80},
+	{kinds: cobolKinds, indicator: 6, commentMarks: "*/", remark: "*>", lastColumn: 72, width: 80},
 	{kinds: "rpg rpgle sqlrpgle", indicator: 6, commentMarks: "*", remark: "//", lastColumn: 80, width: 112},
 	{kinds: "jcl", indicator: 2, commentMarks: "*", lastColumn: 71, width: 80},
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
+	"github.com/scripthold/scripthold/domain/text/syntax"
 )
 
 // Some data has no NUL, and so passes for text. Its readers count or compare its bytes.
@@ -27,6 +28,51 @@ func (in *inspection) checkData(beyondASCII bool) {
 	in.checkTestInput()
 }
 
+// serialisedString is PHP's length of a string, and its text as far as the first character beyond ASCII.
+var serialisedString = pattern(`[;{]s:\d+:\\?"[^"]*[^\x00-\x7f]`)
+
+// checkSerialised finds the values that PHP has stored with their length in bytes.
+func (in *inspection) checkSerialised() {
+	if in.From.SingleByte() && in.To.SingleByte() || !bytes.Contains(in.text(), []byte(";s:")) {
+		return
+	}
+	if match := serialisedString().FindIndex(in.text()); match != nil && in.regionAt(match[0]).Kind != syntax.Comment {
+		in.report(match[0], Data, "unserialize the values, convert them, and serialize them again",
+			"PHP has stored the text with its length in bytes, which would be wrong")
+	}
+}
+
+// hasFixedRecords reports whether the first lines all have one size and padding, and would not keep that size.
+// A drawing or a boxed notice has such lines too, but no program counts them.
+func (in *inspection) hasFixedRecords() bool {
+	const fewest, shortest = 5, 20
+	if in.isCode() || in.From.EBCDIC() || bytes.ContainsFunc(in.Head, isDrawing) {
+		return false
+	}
+	var records, size, newSize int
+	uneven := false
+	for line := range bytes.Lines(in.Head) {
+		if !bytes.HasSuffix(line, []byte{'\n'}) {
+			break
+		}
+		if records == 0 {
+			size = sizeIn(in.From, line)
+			newSize = sizeIn(in.To, line)
+		}
+		if size < shortest || sizeIn(in.From, line) != size || endsInBorder(line) {
+			return false
+		}
+		records++
+		uneven = uneven || sizeIn(in.To, line) != newSize
+	}
+	return records >= fewest && uneven && bytes.Contains(in.Head, []byte("   "))
+}
+
+func endsInBorder(line []byte) bool {
+	line = bytes.TrimRight(line, "\r\n")
+	return bytes.ContainsAny(line[max(len(line)-2, 0):], "|*#")
+}
+
 // signOfData says what makes the file's head look like data, or returns "".
 func (in *inspection) signOfData() string {
 	switch {
@@ -38,6 +84,12 @@ func (in *inspection) signOfData() string {
 		return "it has control characters and hardly any lines"
 	case !in.Proven && countOddControls(in.Head) >= fewControls:
 		return "it has control characters and no real words beyond ASCII"
+	case in.is("bin rom"):
+		return "it is named as binary files are"
+	case in.hasFixedRecords():
+		return "its lines are padded to one size, which they would lose"
+	case isPaddedRun(in.Head) && !in.isCode() && !in.is(textKinds):
+		return "it has padding, but no lines"
 	case !in.From.SingleByte():
 		return ""
 	case startsWithSignature(in.Head), startsWithControl(in.Head):
@@ -86,6 +138,12 @@ func isUnbroken(text []byte) bool {
 	return len(text) > long && !bytes.ContainsAny(text, " \t\r\n")
 }
 
+// isPaddedRun reports whether text is long, and has fields filled up with spaces but no line ending.
+func isPaddedRun(text []byte) bool {
+	const long, several = 256, 4
+	return len(text) > long && !bytes.ContainsAny(text, "\r\n") && bytes.Count(text, []byte("    ")) >= several
+}
+
 // startsWithControl reports whether there is a control where binary formats have a version or a length.
 func startsWithControl(text []byte) bool {
 	const reach = 4
@@ -107,9 +165,10 @@ func startsWithSignature(text []byte) bool {
 
 // isOddBeforeAWord leaves out what people put before a title or a name: rules, bullets and legal signs.
 func isOddBeforeAWord(r rune) bool {
-	isDrawing := '─' <= r && r <= '◿'
-	return !isDrawing && !strings.ContainsRune("©®™", r) && !unicode.In(r, unicode.Letter, unicode.Punct, unicode.Space)
+	return !isDrawing(r) && !strings.ContainsRune("©®™", r) && !unicode.In(r, unicode.Letter, unicode.Punct, unicode.Space)
 }
+
+func isDrawing(r rune) bool { return '─' <= r && r <= '◿' }
 
 // isJumble reports whether text has signs beyond ASCII, but no space and no word of three different letters.
 func isJumble(text []byte) bool {

@@ -9,7 +9,7 @@ import (
 )
 
 // declaringKinds may declare their encoding in a way that cannot be updated, or must declare it.
-const declaringKinds = pascalKinds + " " + resourceKinds + " py pyw xml asp tex ltx sty cls sql dump ddl mysql pgsql " +
+const declaringKinds = pascalKinds + " " + resourceKinds + " py pyw xml asp asa tex ltx sty cls sql dump ddl mysql pgsql " +
 	"po pot pod pm pl t xs rd texi texinfo txi vim"
 
 // checkDeclarations finds what would go on telling the file's tools of the old encoding.
@@ -51,7 +51,7 @@ func (in *inspection) readsAlike(other *charset.Encoding) bool {
 
 func (in *inspection) checkSetting() {
 	setting := in.Build.Setting
-	overridden := in.BOM && (in.is(pascalKinds) || setting.Option == "/source-charset" || in.is("html htm shtml"))
+	overridden := in.BOM && (in.is(pascalKinds) || in.is(dotNetKinds) || setting.Option == "/source-charset" || in.is("html htm shtml"))
 	if setting.Encoding == nil || setting.Encoding == in.To || overridden {
 		return
 	}
@@ -72,7 +72,7 @@ func (in *inspection) checkUndeclared() {
 	case in.is("py pyw") && isCodePage(in.Conversion):
 		in.report(at, Misdeclared, "add a coding comment first, which is then updated", "Python reads a file without a coding comment as UTF-8")
 	case in.To != charset.UTF8:
-	case in.is("asp") && bytes.Contains(in.text(), []byte("<%")):
+	case in.is("asp") && bytes.Contains(in.text(), []byte("<%")), in.is("asa"):
 		in.report(at, Misdeclared, "add <%@ CODEPAGE=… %> with its present code page first, which is then updated",
 			"ASP reads a page without CODEPAGE in the server's code page")
 	case in.is(resourceKinds) && isResourceScript(in.text()):

@@ -63,6 +63,8 @@ func (c Conversion) Hazards(raw []byte, firstLine int) []Hazard {
 	beyondASCII := in.beyondASCII()
 	in.checkData(beyondASCII)
 	if beyondASCII {
+		in.checkMentions()
+		in.checkSerialised()
 		in.checkLiterals()
 		in.checkTrailBytes()
 		in.checkColumns()
@@ -132,12 +134,15 @@ func (in *inspection) regionAt(offset int) syntax.Region {
 func (in *inspection) literals() iter.Seq[syntax.Region] {
 	return func(yield func(syntax.Region) bool) {
 		for _, region := range in.regions() {
-			literal := in.text()[region.Start:region.End]
-			if region.Kind == syntax.String && charset.ASCIIPrefix(literal) < len(literal) && (in.full() || !yield(region)) {
+			if in.isLiteral(region) && (in.full() || !yield(region)) {
 				return
 			}
 		}
 	}
+}
+
+func (in *inspection) isLiteral(region syntax.Region) bool {
+	return region.Kind == syntax.String && charset.ASCIIPrefix(in.text()[region.Start:region.End]) < region.End-region.Start
 }
 
 // firstInCode returns the offset of the first character beyond ASCII that is in no comment, or -1.

@@ -19,15 +19,19 @@ var projects = map[string]string{
 	"DESCRIPTION": "Package: a\nEncoding: latin1\n",
 	"paged.lpi":   `<CustomOptions Value="-Fccp1251"/>`,
 	"app.vcxproj": "", "utf8.vcxproj": "<AdditionalOptions>/utf-8 %(AdditionalOptions)</AdditionalOptions>",
-	"Makefile": "all:", "GNUmakefile": "CFLAGS = -finput-charset=cp1251", "pom.xml": "<project.build.sourceEncoding>GBK<",
+	"old.dsp": "", "old.bpr": "", "app.uvprojx": "", "paged.csproj": "<CodePage>1251</CodePage>",
+	"build.xml":      `<javac srcdir="src"` + "\n" + ` encoding="GBK"/>`,
+	"plugin/pom.xml": "<artifactId>maven-compiler-plugin</artifactId><configuration><source>6</source><encoding>GBK</encoding>",
+	"site/pom.xml":   "<artifactId>maven-compiler-plugin</artifactId></plugin><plugin><configuration><encoding>GBK</encoding>",
+	"Makefile":       "all:", "GNUmakefile": "CFLAGS = -finput-charset=cp1251", "pom.xml": "<project.build.sourceEncoding>GBK<",
 }
 
 func source(name, text, projectNames string) toolchain.Source {
 	s := toolchain.Source{Name: name, Head: []byte(text)}
 	for project := range strings.FieldsSeq(projectNames) {
-		s.Build = s.Build.With(toolchain.FamilyOf(name).Read(project, []byte(projects[project])))
+		s.Build = s.Build.With(toolchain.FamilyOf(name).Read(path.Base(project), []byte(projects[project])))
 	}
-	return s
+	return s.WithOwnSigns()
 }
 
 type sample struct{ name, from, projects, text, want string }
@@ -38,6 +42,13 @@ var samples = []sample{
 	{"a.c", "cp1251", "app.vcxproj", "char c = 'П';", ""},
 	{"a.c", "cp1251", "app.vcxproj Makefile", "char c = 'П';", "1 charLiteral"},
 	{"a.c", "cp1251", "", "char a[7] = \"Привет\";\nchar b[13] = \"Привет\";\nchar c[] = \"Привет\";\nchar d[12] = \"Привет\";", "1 fixedSize, 4 fixedSize"},
+	{"a.c", "cp1251", "", "#define N 7\nconst u8 code d[2][N] PROGMEM = {\"Да\",\n\"Привет\"};\nchar *p[7] = {\"Привет\"};", "3 fixedSize"},
+	{"a.c", "gbk", "", "typedef struct {\n char index[2]; // 索引\n} Glyph;\nGlyph font[] = {\"温\"};\nOther rest[] = {\"温\"};", "4 fixedSize"},
+	{"a.c", "cp1251", "", "char b[8], *p;\nstrcpy(p, \"Привет\");\nstrcpy(b, \"Привет\");", "3 fixedSize"},
+	{"a.pas", "cp1251", "", "type S = string[6];\nconst M: array[1..2] of S = ('Да',\n'Привет');\nvar v: S;\nv := 'Привет';", "3 fixedSize, 5 fixedSize"},
+	{"a.pas", "cp1251", "", "const A: array[1..6] of Char = 'Привет';\nB: array[1..6] of string = ('Привет');", "1 fixedSize"},
+	{"a.cbl", "cp1252", "", "       01 A PIC X(4) VALUE 'AÇÃO'.\n       01 B PIC X(6) VALUE 'AÇÃO'.", "1 fixedSize"},
+	{"a.f90", "cp1252", "", "  character(len=4) :: a = 'AÇÃO'\n  character*6 b /'AÇÃO'/", "1 fixedSize"},
 	{"a.c", "cp1251", "GNUmakefile", "\n// Привет", "2 declaration"},
 	{"A.java", "gbk", "pom.xml", "// 成功", "1 declaration"},
 
@@ -123,7 +134,46 @@ var samples = []sample{
 	{"a.R", "cp1252", "DESCRIPTION", "x <- 'café'", "1 declaration"},
 
 	{"M.bas", "cp1251", "", "Attribute VB_Name = \"M\"\r\n' Привет", "2 toolchain"},
-	{"q.bas", "cp866", "", "PRINT \"Привет\"", ""},
+	{"q.bas", "cp866", "", "' Привет\nPRINT \"Привет\"", "2 toolchain"},
+	{"q.bas", "cp1251", "", "PRINT \"Привет\"", ""},
+	{"t.pas", "cp866", "", "uses Dos, Crt; { Меню }\nbegin write('Меню') end.", "2 toolchain"},
+	{"t.pas", "cp866", "app.lpi", "uses Crt;\nbegin write('Меню') end.", ""},
+	{"t.c", "cp866", "", "#include <conio.h>\nchar *s = \"Меню\";", "2 toolchain"},
+	{"t.asm", "cp866", "", "mov al, ';' ; Знак\ncmp al, 'Д'", "1 toolchain"},
+	{"t.asm", "cp866", "", "inc al ; Знак\ndb '; Да'", "2 toolchain"},
+	{"t.prg", "cp1251", "", "* Меню\nCLEAR && Экран\n? 'Меню'", "3 toolchain"},
+	{"a.cpp", "cp1251", "old.dsp", "// Окно\nf(\"Окно\");", "2 toolchain"},
+	{"a.cpp", "cp1251", "old.dsp app.vcxproj", "f('Я');", ""},
+	{"a.cpp", "cp1251", "old.dsp Makefile", "f(\"Окно\");", ""},
+	{"a.dfm", "cp1251", "old.bpr", "Caption = 'Окно'", "1 toolchain"},
+	{"a.pas", "cp1251", "", "uses Windows,\n Forms;\n// Окно", "1 toolchain"},
+	{"a.pas", "cp1251", "", "uses Vcl.Forms; s := 'Окно';", ""},
+	{"a.pas", "cp1251", "", "{$mode objfpc} uses Forms; s := 'Окно';", ""},
+	{"lcd.c", "gbk", "app.uvprojx", "// 温度\nshow(\"温度\");", "2 toolchain"},
+	{"app.ini", "cp1251", "app.dpr", "; Окно\nTitle=Окно", "2 toolchain"},
+	{"app.ini", "cp1251", "", "Title=Окно", ""},
+	{"d.inf", "cp1251", "", "[Version] ; Версия\nName=\"Окно\"", "2 toolchain"},
+	{"s.js", "cp1251", "", "// Окно\nWScript.Echo('Окно');", "2 toolchain"},
+	{"s.js", "cp1251", "", "alert('Окно');", ""},
+	{"a.lsp", "cp1251", "", "(defun c:a () ; Окно\n(princ \"Окно\"))", "2 toolchain"},
+	{"a.dxf", "cp1251", "", "$DWGCODEPAGE\nANSI_1251\nОкно", "3 toolchain"},
+	{"ru.properties", "cp1251", "", "# Окно\ntitle=Окно", "2 toolchain"},
+	{"A.java", "gbk", "build.xml", "// 成功", "1 declaration"},
+	{"A.java", "gbk", "plugin/pom.xml", "// 成功", "1 declaration"},
+	{"A.java", "gbk", "site/pom.xml", "// 成功", ""},
+	{"A.cs", "cp1251", "paged.csproj", "// Окно", ""},
+
+	{"a.php", "cp1251", "", "<?php // charset=cp1251\nquery('SET NAMES cp1251');\necho iconv('UTF-8', 'Windows-1251', 'Да');", "2 declaration, 3 declaration"},
+	{"a.php", "cp1251", "", "<?php header('Content-Type: text/html; charset=windows-1251');\n$charset = 'koi8-r'; echo 'Да';", ""},
+	{"a.cgi", "koi8-r", "", "# charset=koi8-r\nprint \"Content-type: text/html; charset=koi8-r\\n\\nДа\";", "2 declaration"},
+	{"dump.sql", "cp1251", "", "--\nINSERT INTO t VALUES ('a:1:{s:1:\\\"n\\\";s:2:\\\"Да\\\";}');", "2 data"},
+	{"dump.sql", "cp1251", "", "INSERT INTO t VALUES ('a:1:{s:1:\"n\";s:2:\"no\";}', 'Да');", ""},
+	{"staff.txt", "cp1251", "", strings.Repeat("Иванов            0012\nОрлова Анна       0345\n", 3), "1 data"},
+	{"staff.txt", "cp1251", "", strings.Repeat("Иванов            0012\nОрлова Анна    345\n", 3), ""},
+	{"staff.dat", "cp1251", "", strings.Repeat("Иванов            0012", 20), "1 data"},
+	{"box.txt", "cp866", "", strings.Repeat("║ Иванов            ║\n║ Орлова Анна       ║\n", 3), ""},
+	{"eeprom.bin", "cp1251", "", "Иванов Иван\n", "1 data"},
+
 	{"F.frx", "cp1251", "", "\x06Привет", "1 toolchain, 1 data"},
 	{"report.frx", "cp1251", "", "<Report Name=\"Привет\"/>", ""},
 	{"a.bat", "cp866", "", "rem Сборка\r\necho Готово", "2 toolchain"},
@@ -214,6 +264,7 @@ func TestWhoNeedsABOM(t *testing.T) {
 		{"a.pas", "", "", false}, {"a.pas", "", "app.dpr app.lpi", false}, {"a.pas", "", "old.dof app.dpr", false},
 		{"a.inc", "{$define X}", "new.dproj", true}, {"a.inc", "<?php\n#", "new.dproj", false},
 		{"a.cpp", "", "app.vcxproj", true}, {"a.cpp", "", "utf8.vcxproj", false}, {"a.cpp", "", "Makefile", false},
+		{"a.cs", "", "paged.csproj", true}, {"a.cs", "", "", false}, {"a.sql", "USE a\r\nGO\r\n", "", true}, {"a.sql", "USE a;", "", false},
 		{"a.ps1", "", "", true}, {"a.ps1", "#!/usr/bin/env pwsh", "", false},
 	} {
 		assert.Equal(t, c.want, source(c.name, c.text, c.projects).NeedsBOM(), "%+v", c)
@@ -233,6 +284,7 @@ func FuzzHazards(f *testing.F) {
 		source := toolchain.Source{Name: name, Head: from.Decode(nil, raw)}
 		found := toolchain.Conversion{Source: source, From: from, To: charset.UTF8}.Hazards(raw, 1)
 		require.LessOrEqual(t, len(found), toolchain.MaxHazards)
+		require.NotContains(t, toolchain.Mentioned(name, raw), charset.UTF8)
 		require.LessOrEqual(t, len(toolchain.Includes(name, raw)), len(raw))
 		for _, hazard := range found {
 			require.LessOrEqual(t, hazard.Line, strings.Count(string(raw), "\n")+1)

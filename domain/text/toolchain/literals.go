@@ -2,10 +2,9 @@ package toolchain
 
 import (
 	"bytes"
+	"iter"
 	"regexp"
-	"strconv"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/scripthold/scripthold/domain/text/syntax"
 )
@@ -26,12 +25,14 @@ func (in *inspection) checkLiterals() {
 		in.checkC()
 	case in.is(pascalKinds) && in.isPascal() && !in.delphiConverts():
 		in.checkPascal()
+	default:
+		in.checkSizedFields()
 	}
 }
 
 // msvcConverts reports that the only compiler turns literals back into the system's code page.
 func (in *inspection) msvcConverts() bool {
-	return in.BOM && in.Build.Tools == msvc && in.Build.Setting.Encoding == nil
+	return in.BOM && in.Build.Tools&^oldWindowsC == msvc && in.Build.Setting.Encoding == nil
 }
 
 func (in *inspection) delphiConverts() bool {
@@ -57,38 +58,15 @@ func (in *inspection) content(literal syntax.Region, quote byte) []byte {
 	return text[1 : len(text)-1]
 }
 
-var (
-	cWidePrefix = pattern(`(?:\b[LuU]|\b(?:_T|_TEXT|TEXT)\s*\(\s*)$`)
-	cCharArray  = pattern(`\b(?:char|CHAR|BYTE|uint8_t)\s+(?:const\s+)?\w+\s*(?:\[\w*\]\s*)*\[\s*(\d+)\s*\]\s*=\s*(?:\{\s*)?$`)
-	cEscape     = pattern(`\\(?:x[0-9a-fA-F]+|[0-7]{1,3}|.)`)
-)
-
-func (in *inspection) checkC() {
-	// The limit is for the apostrophes of text that is never compiled, as under #if 0.
-	const mostChars = 4
-	for literal := range in.literals() {
-		char := in.content(literal, '\'')
-		if char != nil && utf8.RuneCount(char) <= mostChars && sizeIn(in.To, char) > 1 && !cWidePrefix().Match(in.before(literal)) {
-			in.report(literal.Start, CharLiteral, "compare strings, or use a wide character or the byte's number",
-				"'%s' would be %d bytes, and have another value", char, sizeIn(in.To, char))
+// offsetsOf yields each place where text has a word.
+func offsetsOf(text []byte, word string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for done := 0; ; done += len(word) {
+			at := bytes.Index(text[done:], []byte(word))
+			done += at
+			if at < 0 || !yield(done) {
+				return
+			}
 		}
-		before := bytes.TrimRight(in.before(literal), " \t\r\n{")
-		if !bytes.HasSuffix(before, []byte("=")) {
-			continue
-		}
-		if match := cCharArray().FindSubmatch(in.before(literal)); match != nil {
-			room, _ := strconv.Atoi(string(match[1])) // One that is too large has room enough.
-			content := cEscape().ReplaceAll(in.content(literal, '"'), []byte{'?'})
-			// C leaves out the final NUL if there is room for all but that.
-			in.checkRoom(literal, content, room-1)
-			in.checkRoom(literal, content, room)
-		}
-	}
-}
-
-// checkRoom reports a literal that fits in some bytes now, and would not afterwards.
-func (in *inspection) checkRoom(literal syntax.Region, content []byte, room int) {
-	if size := sizeIn(in.To, content); size > room && sizeIn(in.From, content) <= room {
-		in.report(literal.Start, FixedSize, "make more room first", "the literal would take %d bytes, where there is room for %d", size, room)
 	}
 }

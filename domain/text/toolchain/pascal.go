@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -25,6 +26,9 @@ var (
 	pascalCall = pattern(`(\w+)\s*\((?:[^()]|\([^()]*\))*$`)
 	// pascalDeclaration has some names and their type.
 	pascalDeclaration = pattern(`(?i)((?:\w+\s*,\s*)*\w+)\s*(?:\([^()]*\)\s*)?:\s*((?:packed\s+)?array\s*(?:\[[^\]]*\])?\s*of\s+\w+|\w+(?:\s*\[\s*\d+\s*\])?)`)
+	// pascalAlias has a name for a short string, and that type.
+	pascalAlias       = pattern(`(?i)(\w+)\s*=\s*(string\s*\[\s*\d+\s*\])`)
+	pascalElements    = pattern(`^(?:packed)?array\[[^\]]*\]of`)
 	pascalRoom        = pattern(`^(?:string\[(\d+)\]|(?:packed)?array\[(\d+)\.\.(\d+)\]of(?:ansi)?char)$`)
 	pascalCharType    = pattern(`char\b`)
 	pascalManagers    = pattern(`(?i)\b(?:cwstring|fpwidestring|lazutf8|interfaces|forms|windows)\s*[,;{]`)
@@ -43,7 +47,7 @@ func (in *inspection) checkPascal() {
 	p := pascalFile{inspection: in}
 	shortLiterals := !in.readByDelphi() && !in.is("inc") && !pascalLongStrings().Match(in.Head)
 	needsManager := in.needsWideStringManager()
-	for literal := range in.literals() {
+	for literal, statement := range in.literalsInStatements() {
 		content := bytes.ReplaceAll(in.content(literal, '\''), []byte("''"), []byte("'"))
 		isChar := utf8.RuneCount(content) == 1 && sizeIn(in.From, content) == 1 && sizeIn(in.To, content) > 1
 		if isChar && !p.usedAsString(literal) {
@@ -55,7 +59,7 @@ func (in *inspection) checkPascal() {
 				"told that the file is UTF-8, Free Pascal makes this a wide string, which turns to question marks without a wide string manager")
 			needsManager = false
 		}
-		if room, fixed := p.roomFor(literal); fixed {
+		if room, fixed := p.roomFor(literal, statement); fixed {
 			in.checkRoom(literal, content, room)
 		} else if shortLiterals {
 			in.checkRoom(literal, content, shortStringBytes)
@@ -81,6 +85,8 @@ type pascalFile struct {
 	*inspection
 	// types has the types that each name is declared with, in lower case and without spaces.
 	types map[string][]string
+	// aliases has the short strings that the file gives names to.
+	aliases map[string]string
 	// hasRoom says that one of those types holds a fixed number of bytes.
 	hasRoom bool
 	// routines says of each one whether it takes only strings.
@@ -106,10 +112,9 @@ func (p *pascalFile) readTypes() {
 		return
 	}
 	p.types = map[string][]string{}
-	for _, region := range p.regions() {
-		if region.Kind == syntax.Code {
-			p.noteTypes(p.text()[region.Start:region.End])
-		}
+	p.aliases = map[string]string{}
+	for code := range p.code() {
+		p.noteTypes(code)
 	}
 }
 
@@ -117,16 +122,29 @@ func (p *pascalFile) noteTypes(code []byte) {
 	for line := range bytes.Lines(code) {
 		// The pattern is slow, and only the types of text matter.
 		lower := bytes.ToLower(line)
-		if !bytes.Contains(lower, []byte("char")) && !bytes.Contains(lower, []byte("string")) {
+		if !bytes.Contains(lower, []byte("char")) && !bytes.Contains(lower, []byte("string")) && !p.endsInAlias(lower) {
 			continue
+		}
+		if bytes.IndexByte(line, '[') >= 0 {
+			for _, match := range pascalAlias().FindAllSubmatch(line, -1) {
+				p.aliases[normalised(match[1])] = normalised(match[2])
+			}
 		}
 		for _, match := range pascalDeclaration().FindAllSubmatch(line, -1) {
 			for name := range strings.SplitSeq(normalised(match[1]), ",") {
-				p.noteType(name, normalised(match[2]))
+				p.noteType(name, p.resolved(normalised(match[2])))
 			}
 		}
 	}
 }
+
+// endsInAlias reports whether a line ends by declaring something with one of the file's own types.
+func (p *pascalFile) endsInAlias(line []byte) bool {
+	kind := bytes.Trim(line[bytes.LastIndexByte(line, ':')+1:], " \t\r\n;")
+	return p.aliases[string(kind)] != ""
+}
+
+func (p *pascalFile) resolved(kind string) string { return cmp.Or(p.aliases[kind], kind) }
 
 func (p *pascalFile) noteType(name, kind string) {
 	const most = 8
@@ -192,26 +210,30 @@ func (p *pascalFile) isText(name []byte, indexed bool) bool {
 	return !slices.ContainsFunc(types, func(kind string) bool { return !p.holdsText(kind) || indexed != strings.Contains(kind, "array") })
 }
 
-// roomFor returns the size of the short string or array of characters that a literal is stored in.
-func (p *pascalFile) roomFor(literal syntax.Region) (room int, fixed bool) {
+// typeFor returns the type that a literal is stored in, if the file shows just one.
+func (p *pascalFile) typeFor(literal syntax.Region, in statement) string {
 	before := bytes.TrimRight(p.before(literal), " \t\r\n")
-	if !bytes.HasSuffix(before, []byte("=")) {
-		return 0, false
+	// The patterns are slow, and most files have no variable of fixed size to assign to.
+	if bytes.HasSuffix(before, []byte(":=")) && p.declaresRoom() {
+		if match := pascalOperand().FindSubmatch(before); match != nil && len(match[2]) == 0 && len(p.typesOf(match[1])) == 1 {
+			return p.typesOf(match[1])[0]
+		}
 	}
-	// The patterns are slow, and most files have no such variable to assign to.
-	if bytes.HasSuffix(before, []byte(":=")) && !p.declaresRoom() {
-		return 0, false
+	colon := bytes.LastIndexByte(in.target, ':')
+	if colon < 0 || colon == len(in.target)-1 {
+		return "" // It is no typed constant.
 	}
-	var types []string
-	if match := pascalTyped().FindSubmatch(before); match != nil {
-		types = []string{normalised(match[1])}
-	} else if match := pascalOperand().FindSubmatch(before); match != nil && len(match[2]) == 0 {
-		types = p.typesOf(match[1])
+	p.readTypes()
+	kind := normalised(in.target[colon+1:])
+	if element := pascalElements().ReplaceAllString(kind, ""); !strings.HasSuffix(element, "char") {
+		kind = element
 	}
-	if len(types) != 1 {
-		return 0, false
-	}
-	match := pascalRoom().FindStringSubmatch(types[0])
+	return p.resolved(kind)
+}
+
+// roomFor returns the size of the short string or array of characters that a literal is stored in.
+func (p *pascalFile) roomFor(literal syntax.Region, in statement) (room int, fixed bool) {
+	match := pascalRoom().FindStringSubmatch(p.typeFor(literal, in))
 	if match == nil {
 		return 0, false
 	}

@@ -12,18 +12,24 @@ import (
 // A reader is a program that can read only some encodings.
 type reader struct {
 	name string
+	// fromDOS says that its files are in a code page of DOS.
+	fromDOS bool
 	// owns reports whether the file is one of this program's.
 	owns func(Source) bool
 	// reads reports whether the program can read the result of a conversion.
 	reads func(Conversion) bool
 	// comments are what its comment lines start with, where text beyond ASCII does no harm in them.
 	comments []string
-	// lexed says the same of the comments that the lexer finds.
+	// remarks start a comment anywhere on a line.
+	remarks []string
+	// lexed says that the lexer finds its comments.
 	lexed bool
 	cure  string
 }
 
 const keepIt = "leave the file as it is"
+
+var allReaders = slices.Concat(readers, windowsReaders)
 
 var readers = []reader{
 	{name: "Visual Basic 6", owns: isVB6, reads: isCodePage, cure: keepIt},
@@ -47,22 +53,15 @@ var readers = []reader{
 		cure: "put chcp with the new code page, 65001 for UTF-8, before its first text",
 	},
 	{
-		name: "Windows Script Host", owns: ofKind("vbs"), reads: isCodePageOrUTF16, comments: []string{"'", "rem "},
-		cure: "convert it to utf-16 instead",
-	},
-	{
-		name: "The registry editor", owns: func(s Source) bool { return s.is("reg") && s.headHas("regedit4") }, reads: isCodePage,
-		comments: []string{";"}, cure: "export it again in the version 5 format",
-	},
-	{
 		name: "Java's Properties.load", owns: ofKind("properties"), comments: []string{"#", "!"},
-		reads: func(c Conversion) bool { return !isLatin1(c.From) || isLatin1(c.To) },
-		cure:  `write those characters as \uXXXX, or load the file through a Reader`,
+		reads: func(c Conversion) bool { return len(c.From.BOM()) > 0 || isLatin1(c.From) && isLatin1(c.To) },
+		cure:  `write those characters as \uXXXX, or load the file through a Reader for the new encoding`,
 	},
 	{name: "PostScript", owns: isPostScript, reads: isCodePage, comments: []string{"%"}, cure: keepIt},
 	{name: "groff, in a file of macros,", owns: ofKind("tmac"), reads: isCodePage, comments: []string{`.\"`, `'\"`, `\"`, `\#`}, cure: keepIt},
 	{name: "TeX, where it takes each byte for a letter,", owns: treatsBytesAsLetters, reads: isCodePage, comments: []string{"%"}, cure: keepIt},
 	{name: "LyX, in a format before that of version 1.5,", owns: isOldLyX, reads: never, cure: "open it in LyX and save it, which writes UTF-8"},
+	{name: "Its program, which follows the code page that the file names,", owns: namesItsPage, reads: never, cure: "save it again from that program"},
 	{name: "An RTF reader", owns: isRTF, reads: never, cure: keepIt},
 	{name: "A mail program, which follows the charset in the headers,", owns: isMail, reads: never, cure: keepIt},
 	{
@@ -99,6 +98,17 @@ var texByteCommand = pattern(`(?m)^[ \t]*\\patterns[ \t]*\{|^[^%\n]*\\(?:cat|lc|
 func isOldLyX(s Source) bool { return s.is("lyx") && oldLyXFormat().Match(s.Head) }
 
 var oldLyXFormat = pattern(`(?m)(?:^|\r)\\lyxformat (?:[12][.,]\d+|2[0-3]\d|24[0-8])\b`)
+
+// pageFields has the field in which each of these formats names its code page.
+var pageFields = map[string]string{
+	"dxf": "$dwgcodepage", "mif": "\ncharset ", "tab": "!charset ", "mdl": "savedcharacterencoding", // AutoCAD, MapInfo, Simulink
+	"ctl": "characterset ", "vcf": ";charset=", "nlf": "nlf v", // SQL*Loader, vCard, NSIS
+}
+
+func namesItsPage(s Source) bool {
+	field, known := pageFields[kindOf(s.Name)]
+	return known && s.headHas(field)
+}
 
 func isRTF(s Source) bool { return bytes.HasPrefix(s.Head, []byte(`{\rtf`)) }
 
@@ -151,8 +161,8 @@ func switchesPage(c Conversion) bool {
 }
 
 func (in *inspection) checkReader() {
-	for _, r := range readers {
-		if !r.owns(in.Source) || r.reads(in.Conversion) {
+	for _, r := range allReaders {
+		if r.fromDOS && !in.From.DOS() || !r.owns(in.Source) || r.reads(in.Conversion) {
 			continue
 		}
 		if at := in.firstMisread(r); at >= 0 {
@@ -176,11 +186,21 @@ func (in *inspection) firstMisread(r reader) int {
 		if charset.ASCIIPrefix(line) == len(line) {
 			continue
 		}
-		start := strings.ToLower(string(bytes.TrimSpace(line)))
-		isComment := slices.ContainsFunc(r.comments, func(mark string) bool { return strings.HasPrefix(start, mark) })
-		if !isComment || !commentsAreSafe {
+		if !commentsAreSafe || !r.opensComment(line[:charset.ASCIIPrefix(line)]) {
 			return offset
 		}
 	}
 	return -1
+}
+
+// opensComment reports whether the rest of a line that starts so is a comment.
+func (r reader) opensComment(start []byte) bool {
+	lower := strings.ToLower(strings.TrimLeft(string(start), " \t"))
+	if slices.ContainsFunc(r.comments, func(mark string) bool { return strings.HasPrefix(lower, mark) }) {
+		return true
+	}
+	return slices.ContainsFunc(r.remarks, func(mark string) bool {
+		code, _, found := strings.Cut(lower, mark)
+		return found && strings.Count(code, `"`)%2 == 0 && strings.Count(code, "'")%2 == 0
+	})
 }

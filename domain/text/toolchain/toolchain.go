@@ -28,11 +28,14 @@ const (
 	pascalKinds   = delphiKinds + " pp lpr p"
 	cKinds        = "c h cpp cc cxx c++ hpp hh hxx h++ inl ipp tcc tpp ixx cppm cu cuh ino"
 	phpKinds      = "php phtml php3 php4 php5"
+	cobolKinds    = "cob cbl cpy cobol"
+	fortranKinds  = "f for f77 ftn f90 f95 f03 f08"
+	dotNetKinds   = "cs vb"
 	batchKinds    = "bat cmd"
 	resourceKinds = "rc rc2 dlg"
 	// bomKinds are read in the system's code page unless they have a BOM: Windows PowerShell,
-	// ASP.NET pages, and the scripts of Inno Setup and NSIS.
-	bomKinds = "ps1 psm1 psd1 aspx ascx master iss isl nsi nsh"
+	// ASP.NET pages, and the scripts of Inno Setup, NSIS and AutoHotkey.
+	bomKinds = "ps1 psm1 psd1 aspx ascx ashx asmx asax master iss isl nsi nsh ahk"
 	// textKinds are documents, structured text and what programs print.
 	textKinds = "txt md rst tex texi htm html xml svg json js css csv ini yml yaml log out ok good exp expected"
 )
@@ -56,6 +59,23 @@ func (s Source) headHas(lowerCase string) bool {
 }
 
 func (s Source) isScript() bool { return bytes.HasPrefix(s.Head, []byte("#!")) }
+
+var (
+	formUnit    = pattern(`(?i)\buses\s[\w\s,.]*\bforms\s*[,;]`)
+	lazarusSign = pattern(`(?i)\{\$mode\b|\b(?:lresources|lcl\w+|fpc)\b`)
+)
+
+// WithOwnSigns returns s as Delphi's if it is a form or a form's unit, and has no project file.
+func (s Source) WithOwnSigns() Source {
+	if s.Build.Tools != 0 {
+		return s
+	}
+	isUnit := s.is("pas") && s.headHas("forms") && formUnit().Match(s.Head) && !lazarusSign().Match(s.Head)
+	if isUnit || s.is("dfm") {
+		s.Build.Tools = delphiProgram | delphiShownBy(s.Head)
+	}
+	return s
+}
 
 // readByDelphi is false for the include files of other languages.
 func (s Source) readByDelphi() bool {
@@ -94,6 +114,8 @@ func (s Source) NeedsBOM() bool {
 		return mayBeDelphis && !s.readByOldDelphi()
 	case s.is(cKinds):
 		return s.Build.Tools.has(msvc)
+	case s.is(dotNetKinds):
+		return setting != nil
 	}
-	return s.is(bomKinds)
+	return s.is(bomKinds) || s.isTransactSQL()
 }

@@ -21,7 +21,7 @@ const (
 )
 
 // buildDirWords start the names of directories that hold project files apart from the sources.
-var buildDirWords = []string{"build", "proj", "package", "msvc", "vs", "vc", "visual", "win", "delphi", "ide"}
+var buildDirWords = []string{"build", "proj", "package", "msvc", "vs", "vc", "visual", "win", "delphi", "ide", "keil", "mdk", "ewarm", "user"}
 
 // Build is how a file is built, and where the project file with its setting is, if there is one.
 type Build struct {
@@ -95,13 +95,23 @@ func (s *Survey) buildAbove(dir workspace.Location, family *toolchain.Family) Bu
 func (s *Survey) projectsIn(dir workspace.Location, family *toolchain.Family) []project {
 	var projects []project
 	for _, entry := range s.list(dir) {
-		if entry.Kind != ports.Regular || len(projects) == maxProjectFiles || !family.DescribedBy(entry.Name) {
-			continue
+		if entry.Kind == ports.Regular && len(projects) < maxProjectFiles && family.DescribedBy(entry.Name) {
+			projects = append(projects, s.project(dir, entry.Name, family))
 		}
-		text := s.config(dir, entry.Name)
-		projects = append(projects, project{Build: Build{Build: family.Read(entry.Name, text), SettingFile: dir.Child(entry)}, text: text})
+	}
+	for _, nested := range family.Nested() {
+		holder := ports.Entry{Name: path.Dir(nested), Kind: ports.Directory}
+		if slices.Contains(s.list(dir), holder) {
+			projects = append(projects, s.project(dir.Child(holder), path.Base(nested), family))
+		}
 	}
 	return projects
+}
+
+func (s *Survey) project(dir workspace.Location, name string, family *toolchain.Family) project {
+	text := s.config(dir, name)
+	file := dir.Child(ports.Entry{Name: name, Kind: ports.Regular})
+	return project{Build: Build{Build: family.Read(name, text), SettingFile: file}, text: text}
 }
 
 func (s *Survey) projectsAside(dir workspace.Location, family *toolchain.Family) []project {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/scripthold/scripthold/domain/blob"
+	"github.com/scripthold/scripthold/domain/encoding/charset"
 	"github.com/scripthold/scripthold/ports"
 )
 
@@ -32,7 +33,7 @@ func (r *Rules) With(dir ports.Path, file string, foldCase bool) *Rules {
 	inner := &Rules{outer: r, dir: dir, foldCase: foldCase}
 	inner.digest = blob.Sum(fmt.Appendf(nil, "%s %q %t %s", r.Digest(), dir, foldCase, file))
 	if foldCase {
-		file = lowerASCII(file)
+		file = charset.LowerASCII(file)
 	}
 	for line := range strings.Lines(strings.TrimPrefix(file, "\uFEFF")) {
 		if parsed, ok := parse(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")); ok {
@@ -86,7 +87,7 @@ func (r *Rules) Ignores(path ports.Path, isDir bool) bool {
 	for ; r != nil; r = r.outer {
 		relative, _ := path.Under(r.dir)
 		if r.foldCase {
-			relative = ports.Path(lowerASCII(string(relative)))
+			relative = ports.Path(charset.LowerASCII(string(relative)))
 		}
 		name := relative.Base()
 		has := bytesOf(name)
@@ -102,14 +103,4 @@ func (r *Rules) Ignores(path ports.Path, isDir bool) bool {
 
 func (r *rule) matches(path, name string) bool {
 	return matchName(r.segments[len(r.segments)-1], name) && (!r.anchored || matchPath(r.segments, path))
-}
-
-func lowerASCII(text string) string {
-	lower := []byte(text)
-	for i, b := range lower {
-		if 'A' <= b && b <= 'Z' {
-			lower[i] += 'a' - 'A'
-		}
-	}
-	return string(lower)
 }
