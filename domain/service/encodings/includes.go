@@ -20,8 +20,6 @@ type ties struct {
 	mentioned []*charset.Encoding
 	// readings are the encodings that give its text.
 	readings []*charset.Encoding
-	// pinned says that it is held back for another file's sake.
-	pinned bool
 }
 
 func tiesOf(file *textfile.File) ties {
@@ -37,65 +35,47 @@ func tiesOf(file *textfile.File) ties {
 	return t
 }
 
-// A unit is a file and all that it includes, which are read or sent in one encoding.
-type unit []*Conversion
+// inclusions is which files of a conversion include which. A file and all that it includes are
+// a unit, which is read or sent in one encoding.
+type inclusions struct {
+	includes, includedBy links
+}
 
-// keepUnitsTogether holds back a whole unit if some of it binds it to the old encoding.
-func keepUnitsTogether(files []Conversion, to *charset.Encoding) {
-	units := unitsOf(files)
-	releaseDeclared(units)
-	// A file that is held back may belong to other units too.
-	for again := true; again; {
-		again = false
-		for _, u := range units {
-			if anchor, why := u.anchor(to); anchor != nil {
-				again = u.holdFor(anchor, why) || again
-			}
+// links lead from each file to some others.
+type links map[*Conversion][]*Conversion
+
+// spread adds a file, and all that the links lead to from there, to seen. It returns those that are new.
+func (l links) spread(from *Conversion, seen map[*Conversion]bool) (reached []*Conversion) {
+	for waiting := []*Conversion{from}; len(waiting) > 0; waiting = waiting[1:] {
+		if file := waiting[0]; !seen[file] {
+			seen[file] = true
+			reached = append(reached, file)
+			waiting = append(waiting, l[file]...)
 		}
 	}
+	return reached
 }
 
-func pathKey(name string) string {
-	return path.Clean(strings.ToLower(strings.ReplaceAll(name, `\`, "/")))
-}
-
-func unitsOf(files []Conversion) (units []unit) {
-	included := inclusionsOf(files)
-	for i := range files {
-		u := unit{&files[i]}
-		if included[u[0]] == nil {
-			continue
-		}
-		seen := map[*Conversion]bool{u[0]: true}
-		for next := 0; next < len(u); next++ {
-			for _, found := range included[u[next]] {
-				if !seen[found] {
-					seen[found] = true
-					u = append(u, found)
-				}
-			}
-		}
-		units = append(units, u)
-	}
-	return units
-}
-
-// inclusionsOf returns the files that each one includes directly.
-func inclusionsOf(files []Conversion) map[*Conversion][]*Conversion {
+func inclusionsOf(files []Conversion) inclusions {
 	byPath := make(map[string]*Conversion, len(files))
 	for i := range files {
 		byPath[pathKey(files[i].Path)] = &files[i]
 	}
-	included := map[*Conversion][]*Conversion{}
+	in := inclusions{includes: links{}, includedBy: links{}}
 	for i := range files {
 		file := &files[i]
 		for _, name := range file.ties.includes {
 			if found := findIncluded(byPath, file.Path, name); found != nil && found != file {
-				included[file] = append(included[file], found)
+				in.includes[file] = append(in.includes[file], found)
+				in.includedBy[found] = append(in.includedBy[found], file)
 			}
 		}
 	}
-	return included
+	return in
+}
+
+func pathKey(name string) string {
+	return path.Clean(strings.ToLower(strings.ReplaceAll(name, `\`, "/")))
 }
 
 // findIncluded looks beside the including file, and then above it, where its document or site starts.
@@ -109,21 +89,35 @@ func findIncluded(byPath map[string]*Conversion, from, name string) *Conversion 
 	return nil
 }
 
+// keepUnitsTogether holds back each unit of which some part is bound to the old encoding.
+func keepUnitsTogether(files []Conversion, to *charset.Encoding) {
+	in := inclusionsOf(files)
+	in.releaseDeclared(files)
+	including, included := map[*Conversion]bool{}, map[*Conversion]bool{}
+	for anchors := in.anchors(files, to); len(anchors) > 0; anchors = anchors[1:] {
+		first := anchors[0]
+		for _, top := range in.includedBy.spread(first.file, including) {
+			for _, file := range in.includes.spread(top, included) {
+				// A file that is held back may belong to other units too.
+				if file.State == Converted && !file.Named {
+					file.holdFor(first.cause)
+					anchors = append(anchors, anchor{file: file, cause: first.cause})
+				}
+			}
+		}
+	}
+}
+
 // releaseDeclared drops the hazard of having no declaration from the files that are included only by
 // those which have one.
-func releaseDeclared(units []unit) {
-	included, undeclared := map[*Conversion]bool{}, map[*Conversion]bool{}
-	for _, u := range units {
-		for _, file := range u[1:] {
-			included[file] = true
+func (in inclusions) releaseDeclared(files []Conversion) {
+	undeclared := map[*Conversion]bool{}
+	for i := range files {
+		if top := &files[i]; in.includedBy[top] == nil && top.ties.declared == nil {
+			in.includes.spread(top, undeclared)
 		}
 	}
-	for _, u := range units {
-		for _, file := range u[1:] {
-			undeclared[file] = undeclared[file] || u[0].ties.declared == nil && !included[u[0]]
-		}
-	}
-	for file := range included {
+	for file := range in.includedBy {
 		if undeclared[file] {
 			continue
 		}
@@ -136,41 +130,44 @@ func releaseDeclared(units []unit) {
 
 func isUndeclared(h Hazard) bool { return h.Undeclared }
 
-func (c *Conversion) stays() bool { return c.State != Converted && c.State != Unchanged }
-
-// anchor returns a file that keeps the unit in its old encoding, and how, or nil.
-func (u unit) anchor(to *charset.Encoding) (anchor *Conversion, why string) {
-	declaresOld := func(file *Conversion) bool { return file.ties.declared != nil && file.ties.declared != to }
-	allMustMove := declaresOld(u[0]) && toolchain.ReadsAsOne(u[0].Path)
-	for _, file := range u {
-		binds := allMustMove || declaresOld(file) || file.ties.pinned || slices.ContainsFunc(file.Hazards, isUndeclared)
-		if binds && file.stays() {
-			return file, "which stays as it is"
-		}
-		for _, named := range file.ties.mentioned {
-			if named != to && slices.ContainsFunc(u, func(other *Conversion) bool { return slices.Contains(other.ties.readings, named) }) {
-				return file, fmt.Sprintf("whose code names %s", named)
-			}
-		}
-	}
-	return nil, ""
+// An anchor is a file that keeps its units in their old encoding.
+type anchor struct {
+	file *Conversion
+	// cause names the file that is to blame, and says why.
+	cause string
 }
 
-// holdFor reports whether it held back any file.
-func (u unit) holdFor(anchor *Conversion, why string) (held bool) {
-	for _, file := range u {
-		if file.State != Converted || file.Named {
-			continue
+func (in inclusions) anchors(files []Conversion, to *charset.Encoding) (anchors []anchor) {
+	declaresOld := func(file *Conversion) bool { return file.ties.declared != nil && file.ties.declared != to }
+	// governed are the files that their tools read as an old declaration says.
+	governed := map[*Conversion]bool{}
+	inUse := map[*charset.Encoding]bool{}
+	for i := range files {
+		if file := &files[i]; declaresOld(file) && toolchain.ReadsAsOne(file.Path) {
+			in.includes.spread(file, governed)
 		}
-		held = true
-		file.State = HeldBack
-		file.Reason = ""
-		file.AddsBOM = false
-		file.ties.pinned = true
-		file.Hazards = append(file.Hazards, Hazard{Path: file.Path, Hazard: toolchain.Hazard{
-			Line: 1, Kind: toolchain.Misdeclared, Cure: "deal with that file first",
-			Detail: fmt.Sprintf("it shares one encoding with %s, %s", path.Base(strings.ReplaceAll(anchor.Path, `\`, "/")), why),
-		}})
+		for _, encoding := range files[i].ties.readings {
+			inUse[encoding] = encoding != to
+		}
 	}
-	return held
+	for i := range files {
+		file := &files[i]
+		name := path.Base(strings.ReplaceAll(file.Path, `\`, "/"))
+		stays := file.State != Converted && file.State != Unchanged
+		if at := slices.IndexFunc(file.ties.mentioned, func(e *charset.Encoding) bool { return inUse[e] }); at >= 0 {
+			anchors = append(anchors, anchor{file: file, cause: fmt.Sprintf("%s, whose code names %s", name, file.ties.mentioned[at])})
+		} else if stays && (governed[file] || declaresOld(file) || slices.ContainsFunc(file.Hazards, isUndeclared)) {
+			anchors = append(anchors, anchor{file: file, cause: name + ", which stays as it is"})
+		}
+	}
+	return anchors
+}
+
+func (c *Conversion) holdFor(cause string) {
+	c.State = HeldBack
+	c.Reason = ""
+	c.AddsBOM = false
+	c.Hazards = append(c.Hazards, Hazard{Path: c.Path, Hazard: toolchain.Hazard{
+		Line: 1, Kind: toolchain.Misdeclared, Detail: "it must have the same encoding as " + cause, Cure: "deal with that file first",
+	}})
 }

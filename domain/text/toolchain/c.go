@@ -23,7 +23,7 @@ var (
 	// cInitialised has the size of an array of bytes that is about to get its value.
 	cInitialised = pattern(cByte + `\w+` + cBounds + `[\w\s]*$`)
 	// cStruct has the tag, the members, and the name of the type or variable.
-	cStruct = pattern(`\bstruct\s*(\w*)\s*\{([^{}]*)\}\s*(\w*)`)
+	cStruct = pattern(`^struct\s*(\w*)\s*\{([^{}]*)\}\s*(\w*)`)
 	cMacro  = pattern(`#[ \t]*define[ \t]+(\w+)[ \t]+\(?(\d+)\b`)
 	// cCopy has the array that the next argument is copied to.
 	cCopy = pattern(`\b(?:l?strcpy|w?sprintf)\s*\(\s*(?:\([\w\s*]*\)\s*)?(\w+)\s*,\s*$`)
@@ -158,13 +158,15 @@ func (f *cFile) readLine(line []byte) {
 func (f *cFile) readStruct(code []byte) {
 	const longest = 4096
 	code = code[:min(len(code), longest)]
-	if end := bytes.IndexAny(code, "{;("); end < 0 || code[end] != '{' {
+	opening := bytes.IndexAny(code, "{;(")
+	if opening < 0 || code[opening] != '{' {
 		return
 	}
-	if end := bytes.IndexByte(code, '}'); end >= 0 {
-		code = code[:min(end+contextBytes, len(code))]
+	closing := opening + 1 + bytes.IndexAny(code[opening+1:], "{}")
+	if code[closing] != '}' {
+		return
 	}
-	match := cStruct().FindSubmatch(code)
+	match := cStruct().FindSubmatch(code[:min(closing+contextBytes, len(code))])
 	if match == nil {
 		return
 	}
