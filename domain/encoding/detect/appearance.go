@@ -12,6 +12,7 @@ type appearance struct {
 	all, letters, drawing, damaged int
 	beyondEUC                      int // characters whose second byte EUC does not have
 	narrow, narrowRuns             int // halfwidth katakana and their signs
+	kana                           int
 	doubleByte                     bool
 }
 
@@ -31,6 +32,9 @@ func (t *trial) appearanceIn(e *charset.Encoding) appearance {
 				continue
 			case !c.Valid, a.doubleByte && g.sign == damage: // The latter are user-defined.
 				a.damaged++
+			case g.kana():
+				a.kana++
+				a.letters++
 			case g.script != ngram.NotLetter:
 				a.letters++
 			case g.sign.draws(), g.sign == wideSign:

@@ -2,6 +2,8 @@ package detect
 
 import (
 	"bytes"
+	"compress/zlib"
+	"io"
 	"math/bits"
 	"regexp"
 	"slices"
@@ -31,10 +33,24 @@ func hasSignature(data []byte) bool {
 	switch {
 	case starts("P4"), starts("P5"), starts("P6"):
 		return netpbmHeader().Match(head(data, controlWindow))
+	case starts("x\x01"), starts("x^"), starts("x\x9c"), starts("x\xda"):
+		return isShortZlibStream(data)
 	case starts("RIFF"): // Quiet sound can pass for UTF-16.
 		return HasNUL(head(data, controlWindow))
 	}
 	return slices.ContainsFunc(signatures, starts)
+}
+
+// isShortZlibStream reports whether data starts with a whole stream whose checksum is right.
+// A long one is told by its control bytes, but a short one may have none.
+func isShortZlibStream(data []byte) bool {
+	const longest = 2048
+	stream, err := zlib.NewReader(bytes.NewReader(head(data, longest)))
+	if err != nil {
+		return false
+	}
+	_, err = io.Copy(io.Discard, stream)
+	return err == nil
 }
 
 // FindData returns where text first has as many control characters as binary data has, or -1.

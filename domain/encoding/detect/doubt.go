@@ -30,7 +30,7 @@ func (t *trial) questionProven(result *Result) {
 	}
 }
 
-// questionUnproven is for a text without real words, which only its project can bear out.
+// questionUnproven is for a text without real words, which needs its project or its pairs of bytes to bear it out.
 func (t *trial) questionUnproven(result *Result) {
 	best := t.texts[0]
 	rival := t.rival()
@@ -40,7 +40,7 @@ func (t *trial) questionUnproven(result *Result) {
 	gibberish := best.wording().isGibberish()
 	look := t.appearanceIn(result.Encoding)
 	readable := rival != nil && t.appearanceIn(rival).rivals(look)
-	unbacked := rival != nil || !t.isBackedByWords()
+	unbacked := rival != nil || !t.isBackedByWords() && !t.isPlainlyEastAsian(look)
 	flawed := look.damaged > 0 || best.noise || look.hasLoneNarrows()
 	overruled := t.own.likelihood > maxOverruledOdds*best.likelihood
 	isTable := t.isCodeChart() || t.isListOfSigns()
@@ -50,13 +50,16 @@ func (t *trial) questionUnproven(result *Result) {
 	dissenter := t.dissenter(result.Encoding)
 	disputed := dissenter != nil && !look.doubleByte && t.usual() == nil
 	switch {
+	case t.hidesWesternSigns():
+		result.Doubtful = true
+		rival = loadModel().western.encoding
 	case gibberish && readable && isProse:
 		result.Doubtful = true
 	case gibberish && (readable || rival != nil && look.damaged > 0 || disputed), isTable && unbacked, t.isByChance(rival):
 		result.Ambiguous = true
 	case readable, gibberish && (unbacked || flawed), best.isExotic() && unbacked, overruled, t.share(best) < sureShare:
 		result.Doubtful = true
-	case wordless && unbacked && t.hasOtherAlphabet(), unbacked && t.restsOnLoneLetters():
+	case wordless && unbacked && t.hasOtherAlphabet(), unbacked && (t.restsOnLoneLetters() || t.hasBorrowedKana(look)):
 		result.Doubtful = true
 	case wordless && (dissenter != nil || HasControlsBesideHighBytes(t.data)), t.isList() && unbacked, t.looksMisread():
 		result.Doubtful = true
@@ -65,6 +68,26 @@ func (t *trial) questionUnproven(result *Result) {
 	}
 	result.Evidence += ", without real words to prove it"
 	result.Candidates = t.candidates(cmp.Or(rival, dissenter, t.own.options[0].encoding))
+}
+
+// isPlainlyEastAsian reports whether the best text is sound double-byte text that no other reading
+// comes near. It needs no real words: those scripts have no spaces, so one term that the model
+// does not know spoils a whole phrase.
+func (t *trial) isPlainlyEastAsian(look appearance) bool {
+	const (
+		minLetters      = 4
+		unrivalledShare = 0.99999
+	)
+	best := t.texts[0]
+	isLetters := look.doubleByte && look.damaged == 0 && look.letters >= minLetters && 2*look.letters > look.all
+	return isLetters && best.orderly && !t.hasBorrowedKana(look) && t.share(best) >= unrivalledShare
+}
+
+// hasBorrowedKana reports whether the best text has many kana, in a page for Chinese. GBK has
+// them where EUC-JP does, so it wins whenever a Japanese file has a few bytes that only GBK allows.
+func (t *trial) hasBorrowedKana(look appearance) bool {
+	e := t.texts[0].options[0].encoding
+	return 4*look.kana > look.letters && e != charset.MustLookup("euc-jp") && e != charset.MustLookup("shift_jis")
 }
 
 // looksMisread reports whether the best text is in a single-byte page, and seems to have another
@@ -91,7 +114,7 @@ func (t *trial) bestPage() *page {
 // lone letters, where that has signs. Latin-9 makes "Ž" of a key marked "´".
 func (t *trial) restsOnLoneLetters() bool {
 	in := t.bestPage()
-	common := loadModel().find(charset.MustLookup("windows-1252"))
+	common := loadModel().western
 	if in == nil || in == common {
 		return false
 	}

@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -40,7 +39,14 @@ type suspect struct {
 // examine tries a line in the other pages, unless it is much like those that fit the main one.
 func (d *divider) examine(line span) {
 	raw := d.bytes(line)
-	if !d.otherPages || d.tried == maxTried || d.familiar.coversMostOf(raw, d.main) || d.unfit[string(raw)] {
+	if !d.otherPages {
+		return
+	}
+	if hasOnlyWesternSigns(raw, d.main) {
+		d.noteMisfit(line, d.western)
+		return
+	}
+	if d.tried == maxTried || d.familiar.coversMostOf(raw, d.main) || d.unfit[string(raw)] {
 		return
 	}
 	if len(d.compared) < maxCompared || d.familiar.lacksByteOf(raw) {
@@ -63,8 +69,8 @@ func (d *divider) fits(line span) bool {
 		d.tried++
 		return false
 	}
-	if !d.main.isSingleByte() && d.wedgedRarities(s) >= minWedged {
-		d.misfits = append(d.misfits, misfit{span: line, rival: d.find(charset.MustLookup("windows-1252")), margin: math.MaxInt32})
+	if rival := d.latinRival(s); rival != nil {
+		d.noteMisfit(line, rival)
 		d.tried++
 		return false
 	}

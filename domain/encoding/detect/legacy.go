@@ -59,7 +59,7 @@ func (p *pricer) texts(s *sample, mayBeUTF8 bool) []*text {
 	var texts []*text
 	base := readings[0].total()
 	for _, group := range s.groupByText(readings) {
-		same := &text{noise: group[0].isNoise(), fluent: group[0].isFluent(s)}
+		same := &text{noise: group[0].isNoise(), fluent: group[0].isFluent(s), orderly: group[0].beatsChance()}
 		same.wording = sync.OnceValue(func() wording { return p.wordingOf(group[0], s) })
 		for _, r := range group {
 			r.addTo(same, &phrase, base)

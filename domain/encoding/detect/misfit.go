@@ -3,6 +3,7 @@ package detect
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -39,6 +40,11 @@ type misfit struct {
 	span
 	rival  *page
 	margin ngram.Cost // by which it has the lead that is needed
+}
+
+// noteMisfit puts a line in doubt, however many other odd lines the file has.
+func (d *divider) noteMisfit(line span, rival *page) {
+	d.misfits = append(d.misfits, misfit{span: line, rival: rival, margin: math.MaxInt32})
 }
 
 // isNonsense reports whether a line is hardly better than random bytes, given its cost in the main

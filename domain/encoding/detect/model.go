@@ -21,6 +21,7 @@ type model struct {
 	english, japanese  int
 	withoutApostrophes []int
 	pages              []*page
+	western, central   *page // Windows-1252 and Windows-1250
 }
 
 // A page is an encoding that the model can recognise.
@@ -66,6 +67,8 @@ var loadModel = sync.OnceValue(func() *model {
 			m.page(charset.UTF8).addUse(m.language(language.name), language.weight*damagedUTF8Weight)
 		}
 	}
+	m.western = m.find(charset.MustLookup("windows-1252"))
+	m.central = m.find(charset.MustLookup("windows-1250"))
 	total := 0.0
 	for _, p := range m.pages {
 		p.addUse(noLanguage, p.prior*noLanguageShare)

@@ -56,6 +56,10 @@ func (r *reading) isFluent(s *sample) bool {
 	return size >= max(muchText, longWord*len(s.words)) && 8*r.total() < 7*r.costs[noLanguage]
 }
 
+// beatsChance reports whether a language explains the words better than it does common ideographs
+// in a random order. Those cost about nine tenths of what random bytes do.
+func (r *reading) beatsChance() bool { return 7*r.total() < 6*r.costs[noLanguage] }
+
 // readings groups the pages by what they make of the high bytes of a file.
 // Each multi-byte page stands alone until [sample.groupByText]. store has room for a reading of each page.
 func (m *model) readings(store []reading, high []byte, admits func(*page) bool) []*reading {

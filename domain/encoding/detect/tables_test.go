@@ -125,3 +125,32 @@ func TestOldVerseIsReadInAProjectOfAnotherEncoding(t *testing.T) {
 	found := assertReads(t, "big5", encode(t, "big5", verse), among(8, "1252"))
 	assert.True(t, found.Doubtful, "no usual words prove it")
 }
+
+func TestEastAsianTermsNeedNoNeighbours(t *testing.T) {
+	for _, c := range []struct{ name, text string }{
+		{"gbk", "// 液晶显示屏初始化，显示温度和湿度\n"},
+		{"gbk", "土地 经营 收入 长期 徘徊 在 低 水 平 ，\n"},
+		{"sjis", "// タイマ割り込み初期化\n// 得意先ﾏｽﾀ\n// 締日\n// ﾓｰﾀ正転\n"},
+		{"big5", "// 堆疊指標暫存器\n// 步進馬達正轉\n"},
+	} {
+		assert.False(t, assertReads(t, c.name, encode(t, c.name, c.text), nil).Doubtful, c.text)
+	}
+}
+
+func TestIdeographsInNoOrderAreNotTakenOnTrust(t *testing.T) {
+	var table []byte
+	for i := range 60 {
+		table = append(table, byte(0xb0+i*7%39), byte(0xb0+i*11%40))
+	}
+	found := detect.Detect(table, nil)
+	assert.True(t, found.Doubtful || found.Ambiguous)
+}
+
+func TestStrayBytesDoNotMakeKanaChinese(t *testing.T) {
+	var table []byte
+	for _, kana := range "かきくけこさしすせそたちつてと" {
+		table = fmt.Appendf(table, "%s\x80\x80 /%d/\n", encode(t, "euc-jp", string(kana)), kana)
+	}
+	assert.True(t, detect.Detect(table, nil).Doubtful)
+	assert.True(t, detect.Detect(table, among(2, "euc-jp")).Doubtful)
+}

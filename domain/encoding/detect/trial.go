@@ -27,6 +27,7 @@ type text struct {
 	weight     float64  // prior times likelihood, summed over the options
 	noise      bool     // no language explains it
 	fluent     bool     // a language explains it well, even if its words are too rare to prove it
+	orderly    bool     // its letters are likelier than common ones in a random order
 	wording    func() wording
 }
 
@@ -102,6 +103,7 @@ func (t *trial) decide() Result {
 		return result
 	}
 	t.question(&result)
+	t.followEscapes(&result)
 	return result
 }
 
