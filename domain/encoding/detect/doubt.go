@@ -16,7 +16,11 @@ func (t *trial) question(result *Result) {
 	case best.options[0].declared, result.Encoding == charset.UTF8:
 	case best.wording().proves():
 		t.questionProven(result)
-	default:
+	case t.hidesWesternSigns():
+		result.Doubtful = true
+		result.Evidence += ", but its characters stand where Western signs do"
+		result.Candidates = t.candidates(loadModel().western.encoding)
+	case !t.isPlainlyEastAsian():
 		t.questionUnproven(result)
 	}
 }
@@ -30,7 +34,7 @@ func (t *trial) questionProven(result *Result) {
 	}
 }
 
-// questionUnproven is for a text without real words, which needs its project or its pairs of bytes to bear it out.
+// questionUnproven is for a text without real words, which only its project can bear out.
 func (t *trial) questionUnproven(result *Result) {
 	best := t.texts[0]
 	rival := t.rival()
@@ -40,7 +44,7 @@ func (t *trial) questionUnproven(result *Result) {
 	gibberish := best.wording().isGibberish()
 	look := t.appearanceIn(result.Encoding)
 	readable := rival != nil && t.appearanceIn(rival).rivals(look)
-	unbacked := rival != nil || !t.isBackedByWords() && !t.isPlainlyEastAsian(look)
+	unbacked := rival != nil || !t.isBackedByWords()
 	flawed := look.damaged > 0 || best.noise || look.hasLoneNarrows()
 	overruled := t.own.likelihood > maxOverruledOdds*best.likelihood
 	isTable := t.isCodeChart() || t.isListOfSigns()
@@ -50,9 +54,6 @@ func (t *trial) questionUnproven(result *Result) {
 	dissenter := t.dissenter(result.Encoding)
 	disputed := dissenter != nil && !look.doubleByte && t.usual() == nil
 	switch {
-	case t.hidesWesternSigns():
-		result.Doubtful = true
-		rival = loadModel().western.encoding
 	case gibberish && readable && isProse:
 		result.Doubtful = true
 	case gibberish && (readable || rival != nil && look.damaged > 0 || disputed), isTable && unbacked, t.isByChance(rival):
@@ -73,14 +74,24 @@ func (t *trial) questionUnproven(result *Result) {
 // isPlainlyEastAsian reports whether the best text is sound double-byte text that no other reading
 // comes near. It needs no real words: those scripts have no spaces, so one term that the model
 // does not know spoils a whole phrase.
-func (t *trial) isPlainlyEastAsian(look appearance) bool {
+func (t *trial) isPlainlyEastAsian() bool {
 	const (
 		minLetters      = 4
 		unrivalledShare = 0.99999
 	)
 	best := t.texts[0]
-	isLetters := look.doubleByte && look.damaged == 0 && look.letters >= minLetters && 2*look.letters > look.all
-	return isLetters && best.orderly && !t.hasBorrowedKana(look) && t.share(best) >= unrivalledShare
+	if best != t.own || best.isSingleByte() || !best.orderly || t.share(best) < unrivalledShare {
+		return false
+	}
+	e := best.options[0].encoding
+	// The double-byte encodings share their codes, so a table in one can pass for text in another.
+	isDoubleByte := func(other *charset.Encoding) bool { return other != nil && !other.SingleByte() }
+	if isDoubleByte(t.rival()) || isDoubleByte(t.dissenter(e)) {
+		return false
+	}
+	look := t.appearanceIn(e)
+	flawed := look.damaged > 0 || look.hasLoneNarrows() || t.hasBorrowedKana(look) || HasControlsBesideHighBytes(t.data)
+	return !flawed && look.letters >= minLetters && 2*look.letters > look.all
 }
 
 // hasBorrowedKana reports whether the best text has many kana, in a page for Chinese. GBK has

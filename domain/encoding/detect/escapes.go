@@ -26,9 +26,9 @@ func (t *trial) followEscapes(result *Result) {
 		return
 	}
 	if in.agrees(western, t.high) {
-		others := slices.DeleteFunc(result.Equivalent, func(e *charset.Encoding) bool { return e == western.encoding })
 		result.Encoding = western.encoding
-		result.Equivalent = append(others, in.encoding)
+		result.Equivalent = slices.DeleteFunc(result.Equivalent, func(e *charset.Encoding) bool { return e == western.encoding })
+		result.Equivalent = append(result.Equivalent, in.encoding)
 		return
 	}
 	confidence := percent(followedShare)

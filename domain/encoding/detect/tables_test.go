@@ -122,8 +122,9 @@ func TestOldVerseIsReadInAProjectOfAnotherEncoding(t *testing.T) {
 	// By Li Bai.
 	const verse = "噫吁戲，危乎高哉！蜀道之難，難於上青天！\n蠶叢及魚鳧，開國何茫然！\n爾來四萬八千歲，不與秦塞通人煙。\n" +
 		"西當太白有鳥道，可以橫絕峨眉巔。\n地崩山摧壯士死，然後天梯石棧相鉤連。\n"
-	found := assertReads(t, "big5", encode(t, "big5", verse), among(8, "1252"))
-	assert.True(t, found.Doubtful, "no usual words prove it")
+	data := encode(t, "big5", verse)
+	assert.False(t, assertReads(t, "big5", data, among(8, "1252")).Doubtful, "no other reading comes near")
+	assert.True(t, assertReads(t, "big5", data, among(8, "gbk")).Doubtful, "no usual words prove it")
 }
 
 func TestEastAsianTermsNeedNoNeighbours(t *testing.T) {
@@ -134,6 +135,7 @@ func TestEastAsianTermsNeedNoNeighbours(t *testing.T) {
 		{"big5", "// 堆疊指標暫存器\n// 步進馬達正轉\n"},
 	} {
 		assert.False(t, assertReads(t, c.name, encode(t, c.name, c.text), nil).Doubtful, c.text)
+		assert.False(t, assertReads(t, c.name, encode(t, c.name, c.text), among(8, "1252")).Doubtful, c.text)
 	}
 }
 
