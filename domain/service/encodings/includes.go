@@ -99,8 +99,7 @@ func keepUnitsTogether(files []Conversion, to *charset.Encoding) {
 		for _, top := range in.includedBy.spread(first.file, including) {
 			for _, file := range in.includes.spread(top, included) {
 				// A file that is held back may belong to other units too.
-				if file.State == Converted && !file.Named {
-					file.holdFor(first.cause)
+				if file.hold("it must have the same encoding as "+first.cause, "deal with that file first") {
 					anchors = append(anchors, anchor{file: file, cause: first.cause})
 				}
 			}
@@ -155,7 +154,9 @@ func (in inclusions) anchors(files []Conversion, to *charset.Encoding) (anchors 
 		name := path.Base(strings.ReplaceAll(file.Path, `\`, "/"))
 		stays := file.State != Converted && file.State != Unchanged
 		if at := slices.IndexFunc(file.ties.mentioned, func(e *charset.Encoding) bool { return inUse[e] }); at >= 0 {
-			anchors = append(anchors, anchor{file: file, cause: fmt.Sprintf("%s, whose code names %s", name, file.ties.mentioned[at])})
+			named := file.ties.mentioned[at]
+			file.hold(fmt.Sprintf("its code goes on naming %s, which other files here are in", named), "change that name first")
+			anchors = append(anchors, anchor{file: file, cause: fmt.Sprintf("%s, whose code names %s", name, named)})
 		} else if stays && (governed[file] || declaresOld(file) || slices.ContainsFunc(file.Hazards, isUndeclared)) {
 			anchors = append(anchors, anchor{file: file, cause: name + ", which stays as it is"})
 		}
@@ -163,11 +164,14 @@ func (in inclusions) anchors(files []Conversion, to *charset.Encoding) (anchors 
 	return anchors
 }
 
-func (c *Conversion) holdFor(cause string) {
+// hold reports whether it held the file back, as it does if that was to be converted and is not named.
+func (c *Conversion) hold(detail, cure string) bool {
+	if c.State != Converted || c.Named {
+		return false
+	}
 	c.State = HeldBack
 	c.Reason = ""
 	c.AddsBOM = false
-	c.Hazards = append(c.Hazards, Hazard{Path: c.Path, Hazard: toolchain.Hazard{
-		Line: 1, Kind: toolchain.Misdeclared, Detail: "it must have the same encoding as " + cause, Cure: "deal with that file first",
-	}})
+	c.Hazards = append(c.Hazards, Hazard{Path: c.Path, Hazard: toolchain.Hazard{Line: 1, Kind: toolchain.Misdeclared, Detail: detail, Cure: cure}})
+	return true
 }
