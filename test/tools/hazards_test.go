@@ -126,7 +126,7 @@ func (s *toolSuite) TestASiteStaysWholeWhileItNamesItsOldEncoding() {
 	old := in("cp1251", phrase)
 	site := tree{
 		"db.php": "<?php query('SET NAMES cp1251');", "words.php": "<?php " + old,
-		"index.php": "<?php require_once __DIR__ . '/db.php'; include('words.php'); " + old, "about.php": "<?php include 'words.php'; " + old,
+		"index.php": "<?php require_once __DIR__ . '/db.php'; include('words.php'); " + old, "page.tpl": old,
 		"default.asp": `<!--#include file="head.asp"--><% ` + old + " %>", "head.asp": `<meta charset="windows-1251">`,
 	}
 	s.w.PutAll(site)
@@ -138,13 +138,26 @@ func (s *toolSuite) TestASiteStaysWholeWhileItNamesItsOldEncoding() {
 	s.Equal(3, s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"}).Int("changedCount"))
 }
 
-func (s *toolSuite) TestOnlyASitesOwnScriptsGetTheNewCharset() {
-	page := func(own string) string {
-		return `<script src="menu.js" charset="` + own + `"></script><script charset="koi8-r" src="http://example.org/a.js"></script>`
-	}
-	s.w.PutAll(tree{"a.html": page("windows-1251"), "menu.js": in("cp1251", phrase)})
+func (s *toolSuite) TestAPageStaysWithTheHeadThatDeclaresIt() {
+	site := tree{"head.php": `<meta charset="windows-1251">`, "a.php": `<?php require "$root/head.php"; $saved = 's:2:"` + in("cp1251", `Да";'; `+phrase)}
+	s.w.PutAll(site)
 	s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
-	s.Equal(tree{"a.html": page("utf-8"), "menu.js": phrase}, s.w.Tree())
+	s.Equal(site, s.w.Tree())
+}
+
+func (s *toolSuite) TestALibrarysDefaultEncodingHoldsNoSiteBack() {
+	const page = "<?php require 'mailer.php'; echo 'Vérifiez les données de la période précédente';"
+	s.w.PutAll(tree{"mailer.php": "<?php $charset = 'iso-8859-1';", "index.php": in("cp1252", page)})
+	s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Equal(page, s.w.Get("index.php"))
+}
+
+func (s *toolSuite) TestAScriptStaysInTheCharsetThatItsPageGivesIt() {
+	const page = `<script src="menu.js" charset="windows-1251"></script><SCRIPT charset=koi8-r src="//example.org/other.js"></script>`
+	old := in("cp1251", phrase)
+	s.w.PutAll(tree{"a.html": page, "menu.js": old, "other.js": old})
+	s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Equal(tree{"a.html": page, "menu.js": old, "other.js": phrase}, s.w.Tree())
 }
 
 func (s *toolSuite) TestAnIDEsSettingHoldsJavaBack() {

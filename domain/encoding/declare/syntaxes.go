@@ -92,11 +92,6 @@ var syntaxes = sync.OnceValue(func() []*syntax {
 			pattern: `(?m)(?:^|<\?(?:php)?|;)[ \t]*@?header[ \t]*\([ \t]*["']content-type:[ \t]*text/html;[ \t]*charset=` + name,
 		},
 		{source: "<meta charset>", dialect: web, keyword: "<meta", markup: true, pattern: inMarkup + `<meta\s[^>]*?\bcharset\s*=\s*["']?\s*` + name},
-		{
-			// A script of the site's own, whose address has no colon, is converted with the page.
-			source: "<script charset>", dialect: web, keyword: "<script", markup: true, covers: func([]byte) bool { return false },
-			pattern: inMarkup + `<script\s[^>:]*?\bcharset\s*=\s*["']?` + name + `[^>:]*\z`,
-		},
 		{source: "@charset", dialect: web, keyword: "@charset", pattern: `\A@charset ["']` + name},
 		{source: "the catalog's header", dialect: gettext, keyword: "msgstr", scope: firstMessage, pattern: catalogHeader},
 		{

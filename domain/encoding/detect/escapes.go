@@ -42,7 +42,7 @@ func (t *trial) followEscapes(result *Result) {
 // escapesLettersOf reports whether some word has a byte outside ASCII, and also escapes a letter
 // that a Latin page has. Other escapes say nothing: a program may escape its strings and not its comments.
 func (t *trial) escapesLettersOf(in *page) bool {
-	if !in.isLatin() || !bytes.Contains(head(t.data, surveyLimit), []byte(`\u`)) {
+	if !in.isLatin() || !hasManyEscapes(head(t.data, surveyLimit)) {
 		return false
 	}
 	for excerpt := range t.excerpts {
@@ -53,6 +53,16 @@ func (t *trial) escapesLettersOf(in *page) bool {
 		}
 	}
 	return false
+}
+
+// hasManyEscapes is false for a text that someone has typed, with an escape here and there.
+func hasManyEscapes(data []byte) bool {
+	const bytesPerEscape = 4
+	allowed := bytesPerEscape * bytes.Count(data, []byte(`\u`))
+	for at := charset.ASCIIPrefix(data); at < len(data) && allowed >= 0; at += 1 + charset.ASCIIPrefix(data[at+1:]) {
+		allowed--
+	}
+	return allowed >= 0
 }
 
 // hasEscapedLetter reports whether the page has a letter beyond Latin-1, given text that starts

@@ -1,7 +1,6 @@
 package encodings
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -15,9 +14,11 @@ import (
 // ties are what binds a file to the encoding of other files.
 type ties struct {
 	includes []string
-	// declared is what the file says its encoding is, and mentioned what its code names.
-	declared  *charset.Encoding
-	mentioned []*charset.Encoding
+	scripts  []toolchain.Script
+	// declared is what the file says its encoding is.
+	declared *charset.Encoding
+	// siteEncodings are those that its code gives the browser or the database.
+	siteEncodings []*charset.Encoding
 	// readings are the encodings that give its text.
 	readings []*charset.Encoding
 }
@@ -28,7 +29,10 @@ func tiesOf(file *textfile.File) ties {
 	}
 	name := file.Path.Base()
 	own, _ := declare.First(name, file.Bytes())
-	t := ties{includes: toolchain.Includes(name, file.Bytes()), declared: own.Encoding, mentioned: toolchain.Mentioned(name, file.Bytes())}
+	t := ties{
+		includes: toolchain.Includes(name, file.Bytes()), scripts: toolchain.Scripts(name, file.Bytes()),
+		declared: own.Encoding, siteEncodings: toolchain.SiteEncodings(name, file.Bytes()),
+	}
 	if !file.Assumed {
 		t.readings = append(slices.Clone(file.Equivalent), file.Encoding)
 	}
@@ -56,11 +60,7 @@ func (l links) spread(from *Conversion, seen map[*Conversion]bool) (reached []*C
 	return reached
 }
 
-func inclusionsOf(files []Conversion) inclusions {
-	byPath := make(map[string]*Conversion, len(files))
-	for i := range files {
-		byPath[pathKey(files[i].Path)] = &files[i]
-	}
+func inclusionsOf(files []Conversion, byPath map[string]*Conversion) inclusions {
 	in := inclusions{includes: links{}, includedBy: links{}}
 	for i := range files {
 		file := &files[i]
@@ -80,8 +80,7 @@ func pathKey(name string) string {
 
 // findIncluded looks beside the including file, and then above it, where its document or site starts.
 func findIncluded(byPath map[string]*Conversion, from, name string) *Conversion {
-	for dir := pathKey(from); dir != path.Dir(dir); {
-		dir = path.Dir(dir)
+	for dir := range dirsAbove(from) {
 		if found := byPath[path.Join(dir, strings.ToLower(name))]; found != nil {
 			return found
 		}
@@ -91,15 +90,23 @@ func findIncluded(byPath map[string]*Conversion, from, name string) *Conversion 
 
 // keepUnitsTogether holds back each unit of which some part is bound to the old encoding.
 func keepUnitsTogether(files []Conversion, to *charset.Encoding) {
-	in := inclusionsOf(files)
+	byPath := make(map[string]*Conversion, len(files))
+	for i := range files {
+		byPath[pathKey(files[i].Path)] = &files[i]
+	}
+	in := inclusionsOf(files, byPath)
 	in.releaseDeclared(files)
+	holdScripts(files, byPath, to)
+	anchors := in.anchors(files, to)
+	anchors = append(holdSites(files, to), anchors...)
+	// A unit needs holding only once, so all the anchors share these.
 	including, included := map[*Conversion]bool{}, map[*Conversion]bool{}
-	for anchors := in.anchors(files, to); len(anchors) > 0; anchors = anchors[1:] {
+	for ; len(anchors) > 0; anchors = anchors[1:] {
 		first := anchors[0]
 		for _, top := range in.includedBy.spread(first.file, including) {
 			for _, file := range in.includes.spread(top, included) {
 				// A file that is held back may belong to other units too.
-				if file.hold("it must have the same encoding as "+first.cause, "deal with that file first") {
+				if file.holdWith(first.cause) {
 					anchors = append(anchors, anchor{file: file, cause: first.cause})
 				}
 			}
@@ -136,32 +143,31 @@ type anchor struct {
 	cause string
 }
 
+// anchors returns the files that stay as they are, in a unit whose declaration would change or is missing.
 func (in inclusions) anchors(files []Conversion, to *charset.Encoding) (anchors []anchor) {
-	declaresOld := func(file *Conversion) bool { return file.ties.declared != nil && file.ties.declared != to }
-	// governed are the files that their tools read as an old declaration says.
-	governed := map[*Conversion]bool{}
-	inUse := map[*charset.Encoding]bool{}
+	declaring, governed := map[*Conversion]bool{}, map[*Conversion]bool{}
 	for i := range files {
-		if file := &files[i]; declaresOld(file) && toolchain.ReadsAsOne(file.Path) {
-			in.includes.spread(file, governed)
+		if declared := files[i].ties.declared; declared == nil || declared == to {
+			continue
 		}
-		for _, encoding := range files[i].ties.readings {
-			inUse[encoding] = encoding != to
+		for _, top := range in.includedBy.spread(&files[i], declaring) {
+			in.includes.spread(top, governed)
 		}
 	}
 	for i := range files {
 		file := &files[i]
-		name := path.Base(strings.ReplaceAll(file.Path, `\`, "/"))
 		stays := file.State != Converted && file.State != Unchanged
-		if at := slices.IndexFunc(file.ties.mentioned, func(e *charset.Encoding) bool { return inUse[e] }); at >= 0 {
-			named := file.ties.mentioned[at]
-			file.hold(fmt.Sprintf("its code goes on naming %s, which other files here are in", named), "change that name first")
-			anchors = append(anchors, anchor{file: file, cause: fmt.Sprintf("%s, whose code names %s", name, named)})
-		} else if stays && (governed[file] || declaresOld(file) || slices.ContainsFunc(file.Hazards, isUndeclared)) {
-			anchors = append(anchors, anchor{file: file, cause: name + ", which stays as it is"})
+		if stays && (governed[file] || slices.ContainsFunc(file.Hazards, isUndeclared)) {
+			anchors = append(anchors, anchor{file: file, cause: file.baseName() + ", which stays as it is"})
 		}
 	}
 	return anchors
+}
+
+func (c *Conversion) baseName() string { return path.Base(strings.ReplaceAll(c.Path, `\`, "/")) }
+
+func (c *Conversion) holdWith(cause string) bool {
+	return c.hold("it must have the same encoding as "+cause, "deal with that file first, or exclude it")
 }
 
 // hold reports whether it held the file back, as it does if that was to be converted and is not named.

@@ -99,6 +99,8 @@ func (f *Family) DescribedBy(name string) bool {
 // Nested returns the paths of the family's project files that speak for the directory above their own.
 func (f *Family) Nested() []string { return strings.Fields(f.nested) }
 
+var xmlComment = pattern(`(?s)<!--.*?-->`)
+
 // Read returns what one of the family's project files says.
 func (f *Family) Read(name string, text []byte) Build {
 	var build Build
@@ -107,6 +109,9 @@ func (f *Family) Read(name string, text []byte) Build {
 	}
 	if kindOf(name) == "dpr" || kindOf(name) == "dpk" {
 		return build // These are source code, which sets no options.
+	}
+	if kindOf(name) == "xml" {
+		text = xmlComment().ReplaceAll(text, nil)
 	}
 	for _, o := range f.options {
 		if !bytes.Contains(bytes.ToLower(text), []byte(strings.ToLower(strings.TrimLeft(o.name, "/")))) {

@@ -2,7 +2,9 @@ package toolchain
 
 import (
 	"bytes"
+	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/scripthold/scripthold/domain/text/syntax"
@@ -11,8 +13,8 @@ import (
 const (
 	// cByte is char, or one of the names that projects give to a byte.
 	cByte = `\b(?i:u?char|byte|u?int8(?:_t)?|int8u|[us]8)\s+(?:\w+\s+)*`
-	// cBounds has the last size of an array, which is a number or a macro.
-	cBounds = `\s*(?:\[\w*\]\s*)*\[\s*(\w+)\s*\]`
+	// cBounds has the last size of an array: a number or a macro, or a sum of those.
+	cBounds = `\s*(?:\[[\w\s+]*\]\s*)*\[([\w\s+]+)\]`
 )
 
 var (
@@ -22,19 +24,21 @@ var (
 	cByteArray = pattern(cByte + `(\w+)` + cBounds)
 	// cInitialised has the size of an array of bytes that is about to get its value.
 	cInitialised = pattern(cByte + `\w+` + cBounds + `[\w\s]*$`)
+	// cTextMember has the size of an array of bytes, or nothing for a pointer.
+	cTextMember = pattern(`\bchar\b[\w\s]*\*|` + cByte + `\w+` + cBounds)
 	// cStruct has the tag, the members, and the name of the type or variable.
 	cStruct = pattern(`^struct\s*(\w*)\s*\{([^{}]*)\}\s*(\w*)`)
 	cMacro  = pattern(`#[ \t]*define[ \t]+(\w+)[ \t]+\(?(\d+)\b`)
 	// cCopy has the array that the next argument is copied to.
-	cCopy = pattern(`\b(?:l?strcpy|w?sprintf)\s*\(\s*(?:\([\w\s*]*\)\s*)?(\w+)\s*,\s*$`)
+	cCopy = pattern(`\b(?:l?strcpy|w?sprintf)\s*\(\s*(?:\([\w\s*]*\)\s*)?(?:[\w\[\]]+(?:\.|->))*(\w+)\s*,\s*$`)
 	cWord = pattern(`\w+`)
 )
 
 func (in *inspection) checkC() {
 	file := cFile{inspection: in}
 	var rooms []int
-	sized := -1 // the statement that rooms are of
-	for literal, statement := range in.literalsInStatements() {
+	sized := -1 // the initialiser that rooms are of
+	for literal, value := range in.initialisedLiterals() {
 		if cWidePrefix().Match(in.justBefore(literal)) {
 			continue
 		}
@@ -43,17 +47,23 @@ func (in *inspection) checkC() {
 			in.report(literal.Start, Unreadable, "accept the hazard once the device's fonts, or whatever reads its output, take the new encoding",
 				"the firmware would send other bytes to its display or port")
 		}
-		if statement.number != sized {
-			sized = statement.number
-			rooms = file.roomsIn(statement.target)
+		if value.number != sized {
+			sized = value.number
+			rooms = file.roomsIn(value.declared)
 		}
-		for _, room := range append(file.roomsOfCopy(literal), rooms...) {
-			content := cEscape().ReplaceAll(in.content(literal, '"'), []byte{'?'})
-			// C leaves out the final NUL if there is room for all but that.
-			in.checkRoom(literal, content, room-1)
-			in.checkRoom(literal, content, room)
+		if len(rooms) > 0 {
+			in.checkCRoom(literal, rooms[value.position%len(rooms)])
+		} else if room, known := file.roomOfCopy(literal); known {
+			in.checkCRoom(literal, room)
 		}
 	}
+}
+
+func (in *inspection) checkCRoom(literal syntax.Region, room int) {
+	content := cEscape().ReplaceAll(in.content(literal, '"'), []byte{'?'})
+	// C leaves out the final NUL if there is room for all but that.
+	in.checkRoom(literal, content, room-1)
+	in.checkRoom(literal, content, room)
 }
 
 // justBefore is enough of the code before a literal to hold its prefix.
@@ -76,53 +86,58 @@ func (in *inspection) checkCChar(literal syntax.Region) {
 type cFile struct {
 	*inspection
 	macros map[string]int
-	// arrays has the sizes of the arrays of bytes with each name, and structs those in each type.
-	arrays, structs map[string][]int
+	// arrays has the largest size of the arrays of bytes with each name.
+	arrays map[string]int
+	// structs has the room in each member that can take a string, in order, by the struct's names.
+	structs map[string][]int
 }
 
-// roomsIn returns the sizes of the arrays that the literals of an initialiser may go to.
-func (f *cFile) roomsIn(target []byte) (rooms []int) {
-	if bytes.IndexByte(target, '[') >= 0 {
-		if match := cInitialised().FindSubmatch(target); match != nil {
-			return f.addSize(nil, match[1])
-		}
-	}
-	if len(target) == 0 || bytes.IndexByte(target, '*') >= 0 {
+// roomsIn returns the sizes that the strings of an initialiser go to in turn.
+func (f *cFile) roomsIn(declared []byte) []int {
+	if len(declared) == 0 {
 		return nil
 	}
 	f.readDeclarations()
-	for _, word := range cWord().FindAll(target, -1) {
-		rooms = append(rooms, f.structs[string(word)]...)
+	if match := cInitialised().FindSubmatch(declared); match != nil {
+		return []int{f.sizeOf(match[1])}
 	}
-	return rooms
+	if bytes.IndexByte(declared, '*') >= 0 {
+		return nil
+	}
+	for _, word := range slices.Backward(cWord().FindAll(declared, -1)) {
+		if rooms := f.structs[string(word)]; rooms != nil {
+			return rooms
+		}
+	}
+	return nil
 }
 
-// roomsOfCopy returns the sizes of the arrays that a literal may be copied to.
-func (f *cFile) roomsOfCopy(literal syntax.Region) []int {
+// roomOfCopy returns the size of the array that a literal is copied to.
+func (f *cFile) roomOfCopy(literal syntax.Region) (room int, known bool) {
 	before := f.before(literal)
 	if !bytes.Contains(before, []byte("strcpy")) && !bytes.Contains(before, []byte("sprintf")) {
-		return nil // The pattern is slow.
+		return 0, false // The pattern is slow.
 	}
 	match := cCopy().FindSubmatch(before)
 	if match == nil {
-		return nil
+		return 0, false
 	}
 	f.readDeclarations()
-	return slices.Clone(f.arrays[string(match[1])])
+	room, known = f.arrays[string(match[1])]
+	return room, known
 }
 
-// addSize adds a number or the value of a macro to a few sizes.
-func (f *cFile) addSize(sizes []int, size []byte) []int {
-	const most = 8
-	f.readDeclarations()
-	value, isMacro := f.macros[string(size)]
-	if !isMacro {
-		value = number(string(size))
+// sizeOf adds up numbers and macros. What it does not know is large enough for anything.
+func (f *cFile) sizeOf(sum []byte) (size int) {
+	for term := range strings.SplitSeq(string(sum), "+") {
+		term = strings.TrimSpace(term)
+		value, isMacro := f.macros[term]
+		if !isMacro {
+			value = number(term)
+		}
+		size = min(size+value, math.MaxInt32)
 	}
-	if len(sizes) == most || slices.Contains(sizes, value) {
-		return sizes
-	}
-	return append(sizes, value)
+	return size
 }
 
 func (f *cFile) readDeclarations() {
@@ -130,7 +145,7 @@ func (f *cFile) readDeclarations() {
 		return
 	}
 	f.macros = map[string]int{}
-	f.arrays = map[string][]int{}
+	f.arrays = map[string]int{}
 	f.structs = map[string][]int{}
 	code := bytes.Join(slices.Collect(f.code()), []byte(" "))
 	for line := range bytes.Lines(code) {
@@ -149,7 +164,7 @@ func (f *cFile) readLine(line []byte) {
 	}
 	if bytes.IndexByte(line, '[') >= 0 {
 		for _, match := range cByteArray().FindAllSubmatch(line, -1) {
-			f.arrays[string(match[1])] = f.addSize(f.arrays[string(match[1])], match[2])
+			f.arrays[string(match[1])] = max(f.arrays[string(match[1])], f.sizeOf(match[2]))
 		}
 	}
 }
@@ -171,8 +186,8 @@ func (f *cFile) readStruct(code []byte) {
 		return
 	}
 	var sizes []int
-	for _, member := range cByteArray().FindAllSubmatch(match[2], -1) {
-		sizes = f.addSize(sizes, member[2])
+	for _, member := range cTextMember().FindAllSubmatch(match[2], -1) {
+		sizes = append(sizes, f.sizeOf(member[1]))
 	}
 	f.structs[string(match[1])] = sizes
 	f.structs[string(match[3])] = sizes

@@ -28,17 +28,27 @@ func (in *inspection) checkData(beyondASCII bool) {
 	in.checkTestInput()
 }
 
-// serialisedString is PHP's length of a string, and its text as far as the first character beyond ASCII.
-var serialisedString = pattern(`[;{]s:\d+:\\?"[^"]*[^\x00-\x7f]`)
+// serialisedLength is what PHP writes before the text of a string.
+var serialisedLength = pattern(`^s:\d+:\\?"`)
 
 // checkSerialised finds the values that PHP has stored with their length in bytes.
 func (in *inspection) checkSerialised() {
-	if in.From.SingleByte() && in.To.SingleByte() || !bytes.Contains(in.text(), []byte(";s:")) {
+	const longestLength, longestText = 16, 4096
+	if in.From.SingleByte() && in.To.SingleByte() {
 		return
 	}
-	if match := serialisedString().FindIndex(in.text()); match != nil && in.regionAt(match[0]).Kind != syntax.Comment {
-		in.report(match[0], Data, "unserialize the values, convert them, and serialize them again",
-			"PHP has stored the text with its length in bytes, which would be wrong")
+	for at := range offsetsOf(in.text(), "s:") {
+		rest := in.text()[at:min(at+longestText, len(in.text()))]
+		follows := at == 0 || bytes.ContainsAny(in.text()[at-1:at], `;{'"`)
+		if !follows || !serialisedLength().Match(rest[:min(len(rest), longestLength)]) {
+			continue
+		}
+		value, _, _ := bytes.Cut(rest, []byte(`";`))
+		if charset.ASCIIPrefix(value) < len(value) && in.regionAt(at).Kind != syntax.Comment {
+			in.report(at, Data, "unserialize the values, convert them, and serialize them again",
+				"PHP has stored the text with its length in bytes, which would be wrong")
+			return
+		}
 	}
 }
 

@@ -72,9 +72,11 @@ func (in *inspection) checkUndeclared() {
 	case in.is("py pyw") && isCodePage(in.Conversion):
 		in.report(at, Misdeclared, "add a coding comment first, which is then updated", "Python reads a file without a coding comment as UTF-8")
 	case in.To != charset.UTF8:
-	case in.is("asp") && bytes.Contains(in.text(), []byte("<%")), in.is("asa"):
+	case in.is("asp") && bytes.Contains(in.text(), []byte("<%")):
 		in.report(at, Misdeclared, "add <%@ CODEPAGE=… %> with its present code page first, which is then updated",
 			"ASP reads a page without CODEPAGE in the server's code page")
+	case in.is("asa"):
+		in.report(at, Misdeclared, "set the site's code page to 65001 in IIS, and accept the hazard", "ASP reads this file in the site's code page")
 	case in.is(resourceKinds) && isResourceScript(in.text()):
 		if at = in.firstInCode(); at >= 0 {
 			in.report(at, Misdeclared, "add #pragma code_page with its present code page first, or convert it to utf-16",

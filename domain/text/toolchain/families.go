@@ -9,8 +9,8 @@ import (
 
 const makefiles = "makefile gnumakefile makefile.am makefile.in"
 
-// plainElements are XML elements that hold no others, and comments.
-const plainElements = `(?:\s*<\w+>[^<]*</\w+>|\s*<!--[^>]*>)*\s*`
+// plainElements are XML elements that hold no others.
+const plainElements = `(?:\s*<\w+>[^<]*</\w+>)*\s*`
 
 var families = []*Family{
 	{
@@ -41,6 +41,7 @@ var families = []*Family{
 			newOption("options.encoding", `options\.encoding\s*=\s*["']([\w-]+)`, nil),
 			newOption("maven-compiler-plugin", `maven-compiler-plugin</artifactId>`+plainElements+`<configuration>`+plainElements+`<encoding>\s*([\w-]+)`, nil),
 			newOption("javac", `<javac\s[^>]*?\bencoding\s*=\s*["']([\w-]+)`, nil),
+			newOption("encoding", `<property\s+name="(?:[\w.]*(?:source|src|compil|javac)[\w.]*)?encoding"\s+value="([\w-]+)`, nil),
 			newOption("encoding/<project>", `(?m)^encoding/<project>=([\w-]+)`, nil),
 			newOption("source.encoding", `(?m)^source\.encoding=([\w-]+)`, nil),
 		},
@@ -79,7 +80,7 @@ func pascalTools(kind string, text []byte) Tools {
 		return delphi7
 	case "dpr", "dpk":
 		return delphiProgram | delphiShownBy(text)
-	case "":
+	case "": // a Makefile
 		if !bytes.Contains(bytes.ToLower(text), []byte("fpc")) {
 			return 0
 		}
@@ -128,7 +129,7 @@ func cTools(kind string, text []byte) Tools {
 		return firmware
 	case "props":
 		return 0
-	case "txt":
+	case "txt": // CMakeLists.txt
 		// CMake builds with either. A project that names MSVC is built with that too.
 		if bytes.Contains(text, []byte("MSVC")) {
 			return msvc | unixCompiler

@@ -22,7 +22,7 @@ var projects = map[string]string{
 	"old.dsp": "", "old.bpr": "", "app.uvprojx": "", "paged.csproj": "<CodePage>1251</CodePage>",
 	"build.xml":      `<javac srcdir="src"` + "\n" + ` encoding="GBK"/>`,
 	"plugin/pom.xml": "<artifactId>maven-compiler-plugin</artifactId><configuration><source>6</source><encoding>GBK</encoding>",
-	"site/pom.xml":   "<artifactId>maven-compiler-plugin</artifactId></plugin><plugin><configuration><encoding>GBK</encoding>",
+	"site/pom.xml":   "<!-- <javac encoding='GBK'> --><artifactId>maven-compiler-plugin</artifactId></plugin><plugin><configuration><encoding>GBK</encoding>",
 	"Makefile":       "all:", "GNUmakefile": "CFLAGS = -finput-charset=cp1251", "pom.xml": "<project.build.sourceEncoding>GBK<",
 }
 
@@ -49,6 +49,9 @@ var samples = []sample{
 	{"a.pas", "cp1251", "", "const A: array[1..6] of Char = 'Привет';\nB: array[1..6] of string = ('Привет');", "1 fixedSize"},
 	{"a.cbl", "cp1252", "", "       01 A PIC X(4) VALUE 'AÇÃO'.\n       01 B PIC X(6) VALUE 'AÇÃO'.", "1 fixedSize"},
 	{"a.f90", "cp1252", "", "  character(len=4) :: a = 'AÇÃO'\n  character*6 b /'AÇÃO'/", "1 fixedSize"},
+	{"a.c", "cp1251", "", "#if V == 2\nvoid f(int n = 0) { if (n >= 1) { char s[N + 1] = \"Да\", t;\nchar u[6+1] = \"Привет\"; } }", "3 fixedSize"},
+	{"a.c", "cp1251", "", "struct m { char key[4]; const char *name; char help[7]; } t[] = {\n{\"y\", \"Да\", \"Да\"},\n{.key = \"n\", \"Нет\", \"Привет\"}};", "3 fixedSize"},
+	{"a.c", "cp1251", "", "void f() { char b[4]; } void g() { char b[99]; strcpy(b, \"Да\"); }", ""},
 	{"a.c", "cp1251", "GNUmakefile", "\n// Привет", "2 declaration"},
 	{"A.java", "gbk", "pom.xml", "// 成功", "1 declaration"},
 
@@ -165,9 +168,14 @@ var samples = []sample{
 
 	{"a.php", "cp1251", "", "<?php // charset=cp1251\nquery('SET NAMES cp1251');\necho iconv('UTF-8', 'Windows-1251', 'Да');", "2 declaration, 3 declaration"},
 	{"a.php", "cp1251", "", "<?php header('Content-Type: text/html; charset=windows-1251');\n$charset = 'koi8-r'; echo 'Да';", ""},
+	{"a.php", "cp1251", "", "<?php mysqli_set_charset($db, 'cp1251');\nsetlocale(LC_ALL, 'ru_RU.CP1251');\nf($encoding, $cp1251, 'Да');", "1 declaration, 2 declaration"},
+	{"a.php", "cp1252", "", "<?php echo utf8_encode('Übersicht');", "1 declaration"},
+	{"a.php", "cp1251", "", "<?php iconv('cp1251', 'utf-8', $feed); // Лента", ""},
+	{"a.pm", "cp1251", "", "print 'Да';\n\n=pod\n\ncharset=cp1251\n", ""},
 	{"a.cgi", "koi8-r", "", "# charset=koi8-r\nprint \"Content-type: text/html; charset=koi8-r\\n\\nДа\";", "2 declaration"},
 	{"dump.sql", "cp1251", "", "--\nINSERT INTO t VALUES ('a:1:{s:1:\\\"n\\\";s:2:\\\"Да\\\";}');", "2 data"},
 	{"dump.sql", "cp1251", "", "INSERT INTO t VALUES ('a:1:{s:1:\"n\";s:2:\"no\";}', 'Да');", ""},
+	{"cache", "cp1251", "", `s:6:"a "b" я";`, "1 data"},
 	{"staff.txt", "cp1251", "", strings.Repeat("Иванов            0012\nОрлова Анна       0345\n", 3), "1 data"},
 	{"staff.txt", "cp1251", "", strings.Repeat("Иванов            0012\nОрлова Анна    345\n", 3), ""},
 	{"staff.dat", "cp1251", "", strings.Repeat("Иванов            0012", 20), "1 data"},
@@ -284,7 +292,7 @@ func FuzzHazards(f *testing.F) {
 		source := toolchain.Source{Name: name, Head: from.Decode(nil, raw)}
 		found := toolchain.Conversion{Source: source, From: from, To: charset.UTF8}.Hazards(raw, 1)
 		require.LessOrEqual(t, len(found), toolchain.MaxHazards)
-		require.NotContains(t, toolchain.Mentioned(name, raw), charset.UTF8)
+		require.NotContains(t, toolchain.SiteEncodings(name, raw), charset.UTF8)
 		require.LessOrEqual(t, len(toolchain.Includes(name, raw)), len(raw))
 		for _, hazard := range found {
 			require.LessOrEqual(t, hazard.Line, strings.Count(string(raw), "\n")+1)

@@ -18,20 +18,17 @@ type inclusion struct {
 }
 
 // phpInclusion allows for a directory that is joined to the name.
-var phpInclusion = pattern(`\b(?:include|require)(?:_once)?\b[^;'"]*["']/?([^"'$]+)["']`)
+var phpInclusion = pattern(`\b(?:include|require)(?:_once)?\b[^;]*?["'](?:\{?\$\w+\}?)?/?([\w./-]+\.\w+)["']`)
 
 var inclusions = []inclusion{
 	{kinds: pascalKinds, mark: "{$", pattern: pattern(`(?i)\{\$i(?:nclude)?[ \t]+'?([^}'%]+)`), extension: ".inc"},
 	{kinds: "tex ltx", mark: `\in`, pattern: pattern(`\\(?:input|include)\{([^}]+)\}`), extension: ".tex"},
+	{kinds: "tex ltx", mark: `\input `, pattern: pattern(`\\input +([\w./-]+)`), extension: ".tex"},
 	{kinds: "asp asa inc", mark: "<!--", pattern: pattern(`(?i)#include[ \t]+(?:file|virtual)[ \t]*=[ \t]*"([^"]+)"`)},
 	{kinds: phpKinds + " inc", mark: "include", pattern: phpInclusion},
 	{kinds: phpKinds + " inc", mark: "require", pattern: phpInclusion},
 	{kinds: resourceKinds, mark: "#include", pattern: pattern(`#include[ \t]+"([^"]+)"`)},
 }
-
-// ReadsAsOne reports whether a file's declaration is how its tools read all that it includes. PHP's
-// speaks only for what is sent to the browser.
-func ReadsAsOne(name string) bool { return !listed(phpKinds, kindOf(name)) }
 
 // Includes returns the paths, as written but with slashes, of the files that would be read in the
 // encoding which this one declares. text must be ASCII-compatible.

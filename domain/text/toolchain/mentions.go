@@ -13,20 +13,40 @@ import (
 // The strings of PHP and Perl are bytes. A program in those tells the browser, its database or iconv
 // what the bytes mean, in ordinary code that no conversion can update.
 
-const byteStringKinds = phpKinds + " inc pl pm cgi"
+const (
+	perlKinds       = "pl pm cgi"
+	byteStringKinds = phpKinds + " inc " + perlKinds
+)
 
-// mentionWords come shortly before the name of an encoding.
-var mentionWords = []string{"charset", "encoding", "set names", "character set", "iconv"}
+// A mention is a place where code names a legacy encoding.
+type mention struct {
+	at       int
+	encoding *charset.Encoding
+	// siteWide says that it is the encoding of a site's pages or its database, not that of one call.
+	siteWide bool
+}
 
-// mentionedName is for the lower-case code from such a word on. Its one group is the name.
-var mentionedName = pattern(`^(?:set names|character set|\w+)\W{1,8}(?:utf-?8\W{1,8})?([a-z][\w-]+)`)
+// These words come shortly before the name of a site's encoding, or of one call's.
+var (
+	siteWords = []string{"charset", "set names", "character set", "character_set"}
+	callWords = []string{"encod", "decode", "iconv", "from_to", "htmlspecialchars", "htmlentities", "setlocale"}
+)
 
-// Mentioned returns the legacy encodings that a file's code names. text must be ASCII-compatible.
-func Mentioned(name string, text []byte) (encodings []*charset.Encoding) {
-	in := &inspection{Conversion: Conversion{Source: Source{Name: name, Head: text[:min(len(text), declare.Window)]}}, decoded: text}
-	for _, encoding := range in.mentions() {
-		if !slices.Contains(encodings, encoding) {
-			encodings = append(encodings, encoding)
+var (
+	// nameOrVariable matches the words among which the name is.
+	nameOrVariable = pattern(`\$?[a-z][\w-]{2,}`)
+	// siteStatement matches the end of the code before a name that is surely the site's.
+	siteStatement = pattern(`(?:set names|set_charset\b.*|character.set\w*|default_charset|(?:content-type|<meta|mysql:).*charset)\W+$`)
+)
+
+// SiteEncodings returns the legacy encodings that a file's code names for its site's pages or
+// database. text must be ASCII-compatible.
+func SiteEncodings(name string, text []byte) (encodings []*charset.Encoding) {
+	source := Source{Name: name, Head: text[:min(len(text), declare.Window)]}
+	in := &inspection{Conversion: Conversion{Source: source}, decoded: text}
+	for m := range in.mentions() {
+		if m.siteWide && !slices.Contains(encodings, m.encoding) {
+			encodings = append(encodings, m.encoding)
 		}
 	}
 	return encodings
@@ -34,35 +54,54 @@ func Mentioned(name string, text []byte) (encodings []*charset.Encoding) {
 
 func (in *inspection) checkMentions() {
 	isOwn := map[*charset.Encoding]bool{in.To: false}
-	for at, encoding := range in.mentions() {
-		if _, known := isOwn[encoding]; !known {
-			isOwn[encoding] = in.readsAlike(encoding)
+	for m := range in.mentions() {
+		if _, known := isOwn[m.encoding]; !known {
+			isOwn[m.encoding] = in.readsAlike(m.encoding) && in.hasTextInCode()
 		}
-		if isOwn[encoding] {
-			in.report(at, Misdeclared, "change that name first, and whatever else relies on it",
-				"the code names %s, so the new text would still be taken for that", encoding)
+		if isOwn[m.encoding] {
+			in.report(m.at, Misdeclared, "change that name first; if it is about other data, name the file to convert it",
+				"the code names %s, so the new text may still be taken for that", m.encoding)
 		}
 	}
 }
 
-// mentions yields the legacy encodings that are named outside comments and declarations, with their offsets.
-func (in *inspection) mentions() iter.Seq2[int, *charset.Encoding] {
-	return func(yield func(int, *charset.Encoding) bool) {
+func (in *inspection) hasTextInCode() bool {
+	offset := 0
+	for line := range bytes.Lines(in.withoutManual()) {
+		if at := charset.ASCIIPrefix(line); at < len(line) && !in.isRemark(offset+at) {
+			return true
+		}
+		offset += len(line)
+	}
+	return false
+}
+
+func (in *inspection) withoutManual() []byte {
+	if in.is(perlKinds) {
+		return declare.WithoutPOD(in.text())
+	}
+	return in.text()
+}
+
+// mentions yields those that are in no comment, documentation or declaration.
+func (in *inspection) mentions() iter.Seq[mention] {
+	return func(yield func(mention) bool) {
 		if !in.is(byteStringKinds) {
 			return
 		}
 		var declared map[int]bool
-		lower := charset.LowerASCII(in.text())
-		for _, word := range mentionWords {
+		lower := charset.LowerASCII(in.withoutManual())
+		for _, word := range slices.Concat(siteWords, callWords) {
 			for start := range offsetsOf(lower, word) {
-				at, encoding := legacyNameAt(lower, start)
-				if encoding == nil {
+				m, found := mentionAfter(lower, start)
+				if !found {
 					continue
 				}
 				if declared == nil {
 					declared = in.declaredOffsets()
 				}
-				if !declared[at] && !in.isRemark(at) && !yield(at, encoding) {
+				m.siteWide = slices.Contains(siteWords, word) && isSiteWide(lower, m)
+				if !declared[m.at] && !in.isRemark(m.at) && !yield(m) {
 					return
 				}
 			}
@@ -70,18 +109,35 @@ func (in *inspection) mentions() iter.Seq2[int, *charset.Encoding] {
 	}
 }
 
-// legacyNameAt returns the legacy encoding that is named after the word at an offset, or nil.
-func legacyNameAt(lower []byte, start int) (at int, encoding *charset.Encoding) {
-	match := mentionedName().FindSubmatchIndex(lower[start:min(start+contextBytes, len(lower))])
-	if match == nil {
-		return 0, nil
+// mentionAfter looks from a word to the end of its statement.
+func mentionAfter(lower []byte, start int) (mention, bool) {
+	const reach = 80
+	if bytes.HasSuffix(lower[:start], []byte("utf8_")) && bytes.HasPrefix(lower[start:], []byte("encode(")) {
+		return mention{at: start, encoding: charset.MustLookup("iso-8859-1")}, true
 	}
-	name := string(lower[start+match[2] : start+match[3]])
-	encoding, err := charset.Lookup(name)
-	if err != nil || listed(commonWords, name) || len(encoding.BOM()) > 0 {
-		return 0, nil
+	rest := lower[start:min(start+reach, len(lower))]
+	if end := bytes.IndexAny(rest, ";\r\n"); end >= 0 {
+		rest = rest[:end]
 	}
-	return start + match[2], encoding
+	for _, span := range nameOrVariable().FindAllIndex(rest, -1) {
+		name := string(rest[span[0]:span[1]])
+		encoding, err := charset.Lookup(name)
+		if err == nil && name[0] != '$' && !listed(commonWords, name) && len(encoding.BOM()) == 0 {
+			return mention{at: start + span[0], encoding: encoding}, true
+		}
+	}
+	return mention{}, false
+}
+
+// isSiteWide asks more of Latin-1, which libraries have as their default whatever the site uses.
+func isSiteWide(lower []byte, m mention) bool {
+	return !isLatin1(m.encoding) || siteStatement().Match(lineBefore(lower, m.at))
+}
+
+// lineBefore returns the last of its line before an offset.
+func lineBefore(text []byte, at int) []byte {
+	before := text[max(at-contextBytes, 0):at]
+	return before[bytes.LastIndexByte(before, '\n')+1:]
 }
 
 func (in *inspection) declaredOffsets() map[int]bool {
@@ -92,9 +148,8 @@ func (in *inspection) declaredOffsets() map[int]bool {
 	return offsets
 }
 
-// isRemark reports whether an offset is in a comment. Perl has no lexer here, so its lines must start as one.
+// isRemark reports whether an offset is in a comment.
 func (in *inspection) isRemark(at int) bool {
-	before := in.text()[max(at-contextBytes, 0):at]
-	line := before[bytes.LastIndexByte(before, '\n')+1:]
-	return bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) || in.regionAt(at).Kind == syntax.Comment
+	startsAsOne := bytes.HasPrefix(bytes.TrimSpace(lineBefore(in.text(), at)), []byte("#"))
+	return startsAsOne || in.regionAt(at).Kind == syntax.Comment
 }

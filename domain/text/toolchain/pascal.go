@@ -47,7 +47,7 @@ func (in *inspection) checkPascal() {
 	p := pascalFile{inspection: in}
 	shortLiterals := !in.readByDelphi() && !in.is("inc") && !pascalLongStrings().Match(in.Head)
 	needsManager := in.needsWideStringManager()
-	for literal, statement := range in.literalsInStatements() {
+	for literal, value := range in.initialisedLiterals() {
 		content := bytes.ReplaceAll(in.content(literal, '\''), []byte("''"), []byte("'"))
 		isChar := utf8.RuneCount(content) == 1 && sizeIn(in.From, content) == 1 && sizeIn(in.To, content) > 1
 		if isChar && !p.usedAsString(literal) {
@@ -59,7 +59,7 @@ func (in *inspection) checkPascal() {
 				"told that the file is UTF-8, Free Pascal makes this a wide string, which turns to question marks without a wide string manager")
 			needsManager = false
 		}
-		if room, fixed := p.roomFor(literal, statement); fixed {
+		if room, fixed := p.roomFor(literal, value); fixed {
 			in.checkRoom(literal, content, room)
 		} else if shortLiterals {
 			in.checkRoom(literal, content, shortStringBytes)
@@ -211,7 +211,7 @@ func (p *pascalFile) isText(name []byte, indexed bool) bool {
 }
 
 // typeFor returns the type that a literal is stored in, if the file shows just one.
-func (p *pascalFile) typeFor(literal syntax.Region, in statement) string {
+func (p *pascalFile) typeFor(literal syntax.Region, in initialiser) string {
 	before := bytes.TrimRight(p.before(literal), " \t\r\n")
 	// The patterns are slow, and most files have no variable of fixed size to assign to.
 	if bytes.HasSuffix(before, []byte(":=")) && p.declaresRoom() {
@@ -219,12 +219,12 @@ func (p *pascalFile) typeFor(literal syntax.Region, in statement) string {
 			return p.typesOf(match[1])[0]
 		}
 	}
-	colon := bytes.LastIndexByte(in.target, ':')
-	if colon < 0 || colon == len(in.target)-1 {
+	colon := bytes.LastIndexByte(in.declared, ':')
+	if colon < 0 {
 		return "" // It is no typed constant.
 	}
 	p.readTypes()
-	kind := normalised(in.target[colon+1:])
+	kind := normalised(in.declared[colon+1:])
 	if element := pascalElements().ReplaceAllString(kind, ""); !strings.HasSuffix(element, "char") {
 		kind = element
 	}
@@ -232,7 +232,7 @@ func (p *pascalFile) typeFor(literal syntax.Region, in statement) string {
 }
 
 // roomFor returns the size of the short string or array of characters that a literal is stored in.
-func (p *pascalFile) roomFor(literal syntax.Region, in statement) (room int, fixed bool) {
+func (p *pascalFile) roomFor(literal syntax.Region, in initialiser) (room int, fixed bool) {
 	match := pascalRoom().FindStringSubmatch(p.typeFor(literal, in))
 	if match == nil {
 		return 0, false

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"regexp"
 	"slices"
+	"unicode"
 
 	"github.com/scripthold/scripthold/domain/text/syntax"
 )
@@ -18,41 +19,65 @@ func (in *inspection) checkRoom(literal syntax.Region, content []byte, room int)
 	}
 }
 
-// A statement is the start of the code between two semicolons.
-type statement struct {
-	// number is the same for all the literals of one statement.
+// An initialiser is the value that a declaration gives, such as a table.
+type initialiser struct {
+	// number is the same for all the literals of one initialiser.
 	number int
-	// target is the end of the code before its first "=", or nil if it has none yet.
-	target []byte
+	// declared is the end of the code before its "=". It is nil outside any initialiser.
+	declared []byte
+	// position counts the strings since the last brace.
+	position int
 }
 
-// literalsInStatements is [inspection.literals], with the statement that each is in. A table's
+// initialisedLiterals is [inspection.literals], with the initialiser that each is in. A table's
 // declaration can lie far before its last literal.
-func (in *inspection) literalsInStatements() iter.Seq2[syntax.Region, statement] {
-	return func(yield func(syntax.Region, statement) bool) {
-		var current statement
+func (in *inspection) initialisedLiterals() iter.Seq2[syntax.Region, initialiser] {
+	return func(yield func(syntax.Region, initialiser) bool) {
+		var current initialiser
 		for _, region := range in.regions() {
-			text := in.text()[region.Start:region.End]
-			if region.Kind == syntax.Code {
-				current = current.continuedBy(text)
-			} else if in.isLiteral(region) && (in.full() || !yield(region, current)) {
+			if in.isLiteral(region) && (in.full() || !yield(region, current)) {
 				return
+			}
+			switch region.Kind {
+			case syntax.Code:
+				current = current.after(in.text()[region.Start:region.End])
+			case syntax.String:
+				current.position++
 			}
 		}
 	}
 }
 
-// continuedBy returns the statement that is open after some more code.
-func (s statement) continuedBy(code []byte) statement {
+// after returns the initialiser that is open after some more code.
+func (i initialiser) after(code []byte) initialiser {
 	if end := bytes.LastIndexByte(code, ';'); end >= 0 {
-		s = statement{number: s.number + 1}
+		i = initialiser{number: i.number + 1}
 		code = code[end+1:]
 	}
-	if before, _, assigns := bytes.Cut(code, []byte("=")); assigns && s.target == nil {
-		s.target = before[max(len(before)-contextBytes, 0):]
+	for at := range offsetsOf(code, "=") {
+		if startsInitialiser(code[:at], code[at+1:]) {
+			i = initialiser{number: i.number + 1, declared: code[max(at-contextBytes, 0):at]}
+		}
 	}
-	return s
+	if bytes.ContainsAny(code, "{}") {
+		i.position = 0
+	}
+	return i
 }
+
+// startsInitialiser takes the code on both sides of a "=". It is false for a longer operator, for
+// C's .member = "…", and for a value that is neither a literal nor a list.
+func startsInitialiser(before, after []byte) bool {
+	after = bytes.TrimSpace(after[:min(len(after), contextBytes)])
+	if len(before) == 0 || len(after) > 0 && after[0] != '{' && after[0] != '(' {
+		return false
+	}
+	name := bytes.TrimSpace(before[max(len(before)-contextBytes, 0):])
+	isMember := bytes.HasSuffix(bytes.TrimRightFunc(name, isInName), []byte("."))
+	return !isMember && !bytes.ContainsAny(before[len(before)-1:], "=!<>:+|&")
+}
+
+func isInName(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // code yields the text that is in no comment or literal.
 func (in *inspection) code() iter.Seq[[]byte] {

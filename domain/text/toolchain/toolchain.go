@@ -65,16 +65,22 @@ var (
 	lazarusSign = pattern(`(?i)\{\$mode\b|\b(?:lresources|lcl\w+|fpc)\b`)
 )
 
-// WithOwnSigns returns s as Delphi's if it is a form or a form's unit, and has no project file.
+// WithOwnSigns returns s as Delphi's if it has no project file, but is a form or uses Delphi's units.
 func (s Source) WithOwnSigns() Source {
 	if s.Build.Tools != 0 {
 		return s
 	}
-	isUnit := s.is("pas") && s.headHas("forms") && formUnit().Match(s.Head) && !lazarusSign().Match(s.Head)
-	if isUnit || s.is("dfm") {
+	if s.is("dfm") || s.is("pas") && s.usesDelphisUnits() {
 		s.Build.Tools = delphiProgram | delphiShownBy(s.Head)
 	}
 	return s
+}
+
+func (s Source) usesDelphisUnits() bool {
+	// The patterns are slow, so each is tried only where its word is.
+	hasForms := s.headHas("forms") && formUnit().Match(s.Head)
+	hasScopes := s.headHas("system.") && sinceDelphiXE2().Match(s.Head)
+	return (hasForms || hasScopes) && !lazarusSign().Match(s.Head)
 }
 
 // readByDelphi is false for the include files of other languages.

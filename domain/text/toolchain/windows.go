@@ -3,6 +3,7 @@ package toolchain
 import (
 	"bytes"
 	"slices"
+	"strings"
 )
 
 // windowsReaders are the programs of DOS and Windows that read a file in the system's code page.
@@ -21,7 +22,7 @@ var windowsReaders = []reader{
 	{name: "Windows Setup", owns: isSetupInformation, reads: isCodePageOrUTF16, remarks: []string{";"}, cure: useUTF16},
 	{name: "The message compiler", owns: isMessageText, reads: isCodePageOrUTF16, comments: []string{";"}, cure: useUTF16},
 	{
-		name: "Windows, in an INI file,", owns: func(s Source) bool { return s.Build.Tools.has(windowsProgram) },
+		name: "Windows, in an INI file,", owns: isWindowsINI,
 		reads: isCodePageOrUTF16, comments: []string{";"}, cure: "convert it to utf-16 instead, unless the program reads it by itself",
 	},
 	{
@@ -48,6 +49,11 @@ func isForDOS(s Source) bool {
 		return s.Build.Tools == 0 && turboPascalUnit().Match(s.Head)
 	}
 	return s.is(cKinds) && s.Build.Tools == 0 && turboCHeader().Match(s.Head)
+}
+
+func isWindowsINI(s Source) bool {
+	const ofOtherPrograms = "php.ini my.ini tox.ini pytest.ini mypy.ini"
+	return s.Build.Tools.has(windowsProgram) && !listed(ofOtherPrograms, strings.ToLower(s.Name))
 }
 
 func isAutoLISP(s Source) bool {
