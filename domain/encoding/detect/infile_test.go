@@ -39,6 +39,19 @@ func TestInFileFindsTheName(t *testing.T) {
 	}
 }
 
+func TestDeclaredLatin1NeverYieldsControls(t *testing.T) {
+	const head = `<meta charset="ISO-8859-1">`
+	for text, want := range map[string]string{
+		"a JAR (Java\x99 ARchive)":                         "windows-1252",
+		"Cr\x8e\x8e le 4 d\x8ecembre, \x88 la derni\x8fre": "macintosh",
+		"Copyright \xa9 Acme":                              "iso-8859-1",
+	} {
+		found := detect.Detect([]byte(head+text), nil)
+		assert.Equal(t, want, found.Encoding.Name(), text)
+		assert.False(t, found.Ambiguous, text)
+	}
+}
+
 func TestInFileIgnoresMentions(t *testing.T) {
 	for _, text := range []string{
 		"",

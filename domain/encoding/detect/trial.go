@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
 )
@@ -137,6 +138,9 @@ func (t *trial) couldChange(prior float64) bool {
 // one.
 func (t *trial) applyDeclarations() bool {
 	for d := range declarations(t.data, t.around) {
+		if d.Encoding = t.meantBy(d.Encoding); d.Encoding == nil {
+			continue
+		}
 		if t.isChartOf(d.Encoding) {
 			t.texts = []*text{unpricedText(d.Encoding, 1)}
 		}
@@ -151,6 +155,28 @@ func (t *trial) applyDeclarations() bool {
 		}
 	}
 	return false
+}
+
+// windowsSupersets has the pages that put signs where an ISO page has controls.
+var windowsSupersets = map[string]string{"iso-8859-1": "windows-1252", "iso-8859-9": "windows-1254"}
+
+// meantBy takes a declaration as browsers do: Latin-1 with ™ or curly quotes in it is Windows-1252.
+// It returns nil if the text would have other controls, since the declaration is then false.
+func (t *trial) meantBy(declared *charset.Encoding) *charset.Encoding {
+	const firstGraphic, windowsSigns = 0xa0, "\x80\x85\x91\x92\x93\x94\x95\x96\x97\x99"
+	name, has := windowsSupersets[declared.Name()]
+	if !has || t.own.noise {
+		return declared // Latin-1 is also a way to read any bytes.
+	}
+	meant := declared
+	for _, b := range t.high {
+		if strings.IndexByte(windowsSigns, b) >= 0 {
+			meant = charset.MustLookup(name)
+		} else if b < firstGraphic {
+			return nil
+		}
+	}
+	return meant
 }
 
 func (t *trial) find(e *charset.Encoding) (*text, *option) {

@@ -41,7 +41,7 @@ var families = []*Family{
 			newOption("options.encoding", `options\.encoding\s*=\s*["']([\w-]+)`, nil),
 			newOption("maven-compiler-plugin", `maven-compiler-plugin</artifactId>`+plainElements+`<configuration>`+plainElements+`<encoding>\s*([\w-]+)`, nil),
 			newOption("javac", `<javac\s[^>]*?\bencoding\s*=\s*["']([\w-]+)`, nil),
-			newOption("encoding", `<property\s+name="(?:[\w.]*(?:source|src|compil|javac)[\w.]*)?encoding"\s+value="([\w-]+)`, nil),
+			newOption("encoding", `<property\s+name="(?:[\w.]*(?:source|src|compil|javac)[\w.]*)?enc(?:oding)?"\s+value="([\w-]+)`, nil),
 			newOption("encoding/<project>", `(?m)^encoding/<project>=([\w-]+)`, nil),
 			newOption("source.encoding", `(?m)^source\.encoding=([\w-]+)`, nil),
 		},

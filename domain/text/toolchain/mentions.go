@@ -28,8 +28,8 @@ type mention struct {
 
 // These words come shortly before the name of a site's encoding, or of one call's.
 var (
-	siteWords = []string{"charset", "set names", "character set", "character_set"}
-	callWords = []string{"encod", "decode", "iconv", "from_to", "htmlspecialchars", "htmlentities", "setlocale"}
+	siteWords = []string{"charset", "set names", "character set", "character_set", "htmlspecialchars", "htmlentities", "setlocale"}
+	callWords = []string{"encod", "decode", "iconv", "from_to"}
 )
 
 var (

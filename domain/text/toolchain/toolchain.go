@@ -55,7 +55,7 @@ func (s Source) isPascal() bool {
 }
 
 func (s Source) headHas(lowerCase string) bool {
-	return bytes.Contains(bytes.ToLower(s.Head), []byte(lowerCase))
+	return bytes.Contains(charset.LowerASCII(s.Head), []byte(lowerCase))
 }
 
 func (s Source) isScript() bool { return bytes.HasPrefix(s.Head, []byte("#!")) }
