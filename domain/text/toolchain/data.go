@@ -55,33 +55,24 @@ func (in *inspection) checkSerialised() {
 // hasFixedRecords reports whether the first lines all have one size and padding, and would not keep that size.
 // A drawing or a boxed notice has such lines too, but no program counts them.
 func (in *inspection) hasFixedRecords() bool {
-	const fewest, shortest = 5, 20
-	if in.isCode() || in.From.EBCDIC() || bytes.ContainsFunc(in.Head, isDrawing) {
+	const fewest, shortest = 6, 20
+	if !bytes.Contains(in.Head, []byte("   ")) || in.isCode() || in.From.EBCDIC() || bytes.ContainsFunc(in.Head, isDrawing) {
 		return false
 	}
-	var records, size, newSize int
-	uneven := false
-	for line := range bytes.Lines(in.Head) {
-		if !bytes.HasSuffix(line, []byte{'\n'}) {
-			break
-		}
-		if records == 0 {
-			size = sizeIn(in.From, line)
-			newSize = sizeIn(in.To, line)
-		}
-		if size < shortest || sizeIn(in.From, line) != size || endsInBorder(line) {
-			return false
-		}
-		records++
-		uneven = uneven || sizeIn(in.To, line) != newSize
+	lines := bytes.FieldsFunc(in.Head, func(r rune) bool { return r == '\r' || r == '\n' })
+	lines = slices.DeleteFunc(lines, func(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 })
+	if len(lines) < fewest {
+		return false
 	}
-	return records >= fewest && uneven && bytes.Contains(in.Head, []byte("   "))
+	// The first line may be a header, and the last may be cut short.
+	records := lines[1 : len(lines)-1]
+	size, newSize := sizeIn(in.From, records[0]), sizeIn(in.To, records[0])
+	isOther := func(line []byte) bool { return sizeIn(in.From, line) != size || endsInBorder(line) }
+	wouldDiffer := func(line []byte) bool { return sizeIn(in.To, line) != newSize }
+	return size >= shortest && !slices.ContainsFunc(records, isOther) && slices.ContainsFunc(records, wouldDiffer)
 }
 
-func endsInBorder(line []byte) bool {
-	line = bytes.TrimRight(line, "\r\n")
-	return bytes.ContainsAny(line[max(len(line)-2, 0):], "|*#")
-}
+func endsInBorder(line []byte) bool { return bytes.ContainsAny(line[max(len(line)-2, 0):], "|*#") }
 
 // signOfData says what makes the file's head look like data, or returns "".
 func (in *inspection) signOfData() string {

@@ -178,6 +178,7 @@ var samples = []sample{
 	{"cache", "cp1251", "", `s:6:"a "b" я";`, "1 data"},
 	{"staff.txt", "cp1251", "", strings.Repeat("Иванов            0012\nОрлова Анна       0345\n", 3), "1 data"},
 	{"staff.txt", "cp1251", "", strings.Repeat("Иванов            0012\nОрлова Анна    345\n", 3), ""},
+	{"staff.txt", "cp1251", "", "HEADER\r" + strings.Repeat("Иванов            0012\rОрлова Анна       0345\r\n", 3) + " \n", "1 data"},
 	{"staff.dat", "cp1251", "", strings.Repeat("Иванов            0012", 20), "1 data"},
 	{"box.txt", "cp866", "", strings.Repeat("║ Иванов            ║\n║ Орлова Анна       ║\n", 3), ""},
 	{"eeprom.bin", "cp1251", "", "Иванов Иван\n", "1 data"},
