@@ -22,8 +22,9 @@ var (
 	cEscape     = pattern(`\\(?:x[0-9a-fA-F]+|[0-7]{1,3}|.)`)
 	// cByteArray has the name and the size of an array of bytes.
 	cByteArray = pattern(cByte + `(\w+)` + cBounds)
-	// cInitialised has the size of an array of bytes that is about to get its value.
-	cInitialised = pattern(cByte + `\w+` + cBounds + `[\w\s]*$`)
+	// cInitialised has the size of an array of bytes that is about to get its value. After a comma
+	// the type is not repeated.
+	cInitialised = pattern(`(?:` + cByte + `|,\s*)\w+` + cBounds + `[\w\s]*$`)
 	// cTextMember has the size of an array of bytes, or nothing for a pointer.
 	cTextMember = pattern(`\bchar\b[\w\s]*\*|` + cByte + `\w+` + cBounds)
 	// cStruct has the tag, the members, and the name of the type or variable.

@@ -72,7 +72,7 @@ func (in *inspection) checkUndeclared() {
 	case in.is("py pyw") && isCodePage(in.Conversion):
 		in.report(at, Misdeclared, "add a coding comment first, which is then updated", "Python reads a file without a coding comment as UTF-8")
 	case in.To != charset.UTF8:
-	case in.is("asp") && bytes.Contains(in.text(), []byte("<%")):
+	case in.is("asp inc") && bytes.Contains(in.text(), []byte("<%")):
 		in.report(at, Misdeclared, "add <%@ CODEPAGE=… %> with its present code page first, which is then updated",
 			"ASP reads a page without CODEPAGE in the server's code page")
 	case in.is("asa"):

@@ -52,6 +52,7 @@ var samples = []sample{
 	{"a.c", "cp1251", "", "#if V == 2\nvoid f(int n = 0) { if (n >= 1) { char s[N + 1] = \"Да\", t;\nchar u[6+1] = \"Привет\"; } }", "3 fixedSize"},
 	{"a.c", "cp1251", "", "struct m { char key[4]; const char *name; char help[7]; } t[] = {\n{\"y\", \"Да\", \"Да\"},\n{.key = \"n\", \"Нет\", \"Привет\"}};", "3 fixedSize"},
 	{"a.c", "cp1251", "", "void f() { char b[4]; } void g() { char b[99]; strcpy(b, \"Да\"); }", ""},
+	{"a.c", "cp1251", "", "char a[20] = \"Привет\",\nb[8] = \"Привет\";", "2 fixedSize"},
 	{"a.c", "cp1251", "GNUmakefile", "\n// Привет", "2 declaration"},
 	{"A.java", "gbk", "pom.xml", "// 成功", "1 declaration"},
 
@@ -197,6 +198,7 @@ var samples = []sample{
 	{"a.pl", "euc-jp", "", "use encoding 'euc-jp';\nprint '表示';", "1 declaration"},
 	{"a.pl", "euc-jp", "", "# use encoding 'euc-jp';\nprint '表示';", ""},
 	{"a.asp", "cp1251", "", "<% x = \"Окно\" %>", "1 declaration"},
+	{"a.inc", "cp1251", "", "<% x = \"Окно\" %>", "1 declaration"},
 	{"a.tex", "gbk", "", "\\begin{CJK}{GBK}{song}成功", "1 declaration"},
 	{"a.sql", "cp1251", "", "SET NAMES latin1;\nINSERT INTO t VALUES ('Окно');", "1 declaration"},
 	{"a.sql", "cp1251", "", "SET NAMES cp1251;\nINSERT INTO t VALUES ('Окно');", ""},
