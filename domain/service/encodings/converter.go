@@ -52,7 +52,9 @@ func (c converter) convert(ctx context.Context, file *textfile.File, named bool)
 		return Conversion{}, err
 	}
 	out := Conversion{Confidence: file.Confidence, Named: named}
-	out.ties = tiesOf(file)
+	if !c.acceptsHazards {
+		out.ties = tiesOf(file)
+	}
 	// A project's settings matter only to a file whose text its tools could misread.
 	if !file.Assumed || !c.to.Encoding.ASCIICompatible() {
 		out.build = file.Build()

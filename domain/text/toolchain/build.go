@@ -113,8 +113,9 @@ func (f *Family) Read(name string, text []byte) Build {
 	if kindOf(name) == "xml" {
 		text = xmlComment().ReplaceAll(text, nil)
 	}
+	lower := charset.LowerASCII(text)
 	for _, o := range f.options {
-		if !bytes.Contains(bytes.ToLower(text), []byte(strings.ToLower(strings.TrimLeft(o.name, "/")))) {
+		if !bytes.Contains(lower, []byte(strings.ToLower(strings.TrimLeft(o.name, "/")))) {
 			continue
 		}
 		match := o.pattern().FindSubmatch(text)

@@ -40,7 +40,7 @@ func (in *inspection) checkC() {
 	var rooms []int
 	sized := -1 // the initialiser that rooms are of
 	for literal, value := range in.initialisedLiterals() {
-		if cWidePrefix().Match(in.justBefore(literal)) {
+		if cWidePrefix().Match(in.before(literal)) {
 			continue
 		}
 		in.checkCChar(literal)
@@ -65,12 +65,6 @@ func (in *inspection) checkCRoom(literal syntax.Region, room int) {
 	// C leaves out the final NUL if there is room for all but that.
 	in.checkRoom(literal, content, room-1)
 	in.checkRoom(literal, content, room)
-}
-
-// justBefore is enough of the code before a literal to hold its prefix.
-func (in *inspection) justBefore(literal syntax.Region) []byte {
-	const prefixBytes = 16
-	return in.text()[max(literal.Start-prefixBytes, 0):literal.Start]
 }
 
 func (in *inspection) checkCChar(literal syntax.Region) {

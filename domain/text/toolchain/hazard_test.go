@@ -39,6 +39,7 @@ type sample struct{ name, from, projects, text, want string }
 var samples = []sample{
 	{"a.c", "cp1251", "", "// 'П'\nint f(char c) { return c == 'П'; }", "2 charLiteral"},
 	{"a.c", "cp1251", "", `wchar_t w = L'П'; char *s = "'П'"; /* don't 'Я' */`, ""},
+	{"a.c", "cp1251", "", "c = TEXT(\n" + strings.Repeat(" ", 20) + "'П');", ""},
 	{"a.c", "cp1251", "app.vcxproj", "char c = 'П';", ""},
 	{"a.c", "cp1251", "app.vcxproj Makefile", "char c = 'П';", "1 charLiteral"},
 	{"a.c", "cp1251", "", "char a[7] = \"Привет\";\nchar b[13] = \"Привет\";\nchar c[] = \"Привет\";\nchar d[12] = \"Привет\";", "1 fixedSize, 4 fixedSize"},
