@@ -30,6 +30,9 @@ func pak(messages ...string) []byte {
 const locale = `<ldml><exemplarCharacters>[a ä b ö {ch} ü]</exemplarCharacters><pattern>yMMMd</pattern>
 	<month>März</month><day>Größe  der	Tür</day></ldml>`
 
+const people = `formats = ('{{first_name}} {{last_name}}',)
+	last_names = ('Jäger', "van Rüden", u'Groß-Döring')`
+
 func smallLibrary(message string) *library {
 	control := &fstest.MapFile{Data: []byte("Package: p\nVersion: 1.2-3\n")}
 	return newLibrary(
@@ -38,11 +41,12 @@ func smallLibrary(message string) *library {
 		fstest.MapFS{
 			"package.json":         {Data: []byte("{\n  \"version\": \"4.5.6\"\n}")},
 			"declaration/deu.html": {Data: []byte("<!doctype html><html><title>German</title><p>Würde für alle</p></html>")},
-		})
+		},
+		fstest.MapFS{"DEBIAN/control": control, namesRoot + "de_DE/__init__.py": {Data: []byte(people)}})
 }
 
 var smallRecipes = []recipe{
-	{tag: "de", page: "1252", shape: major, cldr: "de", chromium: "de", udhr: "deu"},
+	{tag: "de", page: "1252", shape: major, cldr: "de", chromium: "de", udhr: "deu", names: "de_DE"},
 	{tag: "letters", page: "1252", shape: sketch, alphabets: "de", pageOrder: true},
 }
 
@@ -137,6 +141,12 @@ func TestMarkupLines(t *testing.T) {
 	assert.Equal(t, []rune("aäböchü"), exemplarLetters([]byte(locale)))
 }
 
+func TestQuotedNames(t *testing.T) {
+	names, err := quotedNames([]byte(people))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"Jäger", "van Rüden", "Groß-Döring"}, names)
+}
+
 func TestPakLines(t *testing.T) {
 	data := pak("&Öffnen <b>$1</b>", "\x1f\x8b\x08", "{N, plural, =1{Tür} other{Türen}}")
 	lines, err := pakLines(data)
@@ -152,7 +162,8 @@ func FuzzParsers(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		fromPak, _ := pakLines(data)
 		fromMarkup, _ := markupLines(data)
-		for _, line := range slices.Concat(fromPak, fromMarkup, []string{string(exemplarLetters(data))}) {
+		names, _ := quotedNames(data)
+		for _, line := range slices.Concat(fromPak, fromMarkup, names, []string{string(exemplarLetters(data))}) {
 			assert.NotContains(t, line, "\n")
 		}
 	})

@@ -53,19 +53,20 @@ func (s *source) provenance() (string, error) {
 }
 
 // A library is all the text that there is to train on.
-type library struct{ cldr, chromium, udhr *source }
+type library struct{ cldr, chromium, udhr, faker *source }
 
-func newLibrary(cldr, chromium, udhr fs.FS) *library {
+func newLibrary(cldr, chromium, udhr, faker fs.FS) *library {
 	return &library{
 		cldr:     newSource("unicode-cldr-core", cldr, "DEBIAN/control"),
 		chromium: newSource("chromium-l10n", chromium, "DEBIAN/control"),
 		udhr:     newSource("udhr", udhr, "package.json"),
+		faker:    newSource("python3-fake-factory", faker, "DEBIAN/control"),
 	}
 }
 
 func (l *library) provenance() (string, error) {
 	var lines strings.Builder
-	for _, s := range []*source{l.cldr, l.chromium, l.udhr} {
+	for _, s := range []*source{l.cldr, l.chromium, l.udhr, l.faker} {
 		line, err := s.provenance()
 		if err != nil {
 			return "", err
@@ -75,7 +76,10 @@ func (l *library) provenance() (string, error) {
 	return lines.String(), nil
 }
 
-const cldrRoot = "usr/share/unicode/cldr/common/"
+const (
+	cldrRoot  = "usr/share/unicode/cldr/common/"
+	namesRoot = "usr/lib/python3/dist-packages/faker/providers/person/"
+)
 
 // lines returns the text that a recipe names.
 func (l *library) lines(r recipe) ([]string, error) {
@@ -107,6 +111,9 @@ func (l *library) lines(r recipe) ([]string, error) {
 	}
 	for code := range strings.FieldsSeq(r.udhr) {
 		errs = append(errs, add(l.udhr, "declaration/"+code+".html", markupLines))
+	}
+	for locale := range strings.FieldsSeq(r.names) {
+		errs = append(errs, add(l.faker, namesRoot+locale+"/__init__.py", quotedNames))
 	}
 	return all, errors.Join(errs...)
 }

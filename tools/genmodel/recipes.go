@@ -7,6 +7,8 @@ type recipe struct {
 	shape shape
 
 	cldr, chromium, udhr string
+	// names has Faker's locales, which list the common names of people.
+	names string
 
 	// alphabets names CLDR locales. The model is then of lists of their letters.
 	alphabets string
@@ -27,11 +29,12 @@ type shape struct {
 }
 
 var (
+	detailed    = shape{order: 4, minGain: 5, minASCIIGain: 100}
 	major       = shape{order: 4, minGain: 25, minASCIIGain: 170}
 	minor       = shape{order: 3, minGain: 60, minASCIIGain: 300}
 	english     = shape{order: 4, minASCIIGain: 40, minGain: 40}
 	alphabetic  = shape{order: 3, minGain: 40}
-	ideographic = shape{order: 2, minGain: 80}
+	ideographic = shape{order: 2, minGain: 20}
 	pairsOnly   = shape{order: 2, minGain: 100}
 	sketch      = shape{order: 3, minGain: 400, minASCIIGain: 400}
 )
@@ -60,45 +63,50 @@ var recipes = []recipe{
 	{tag: "cy", page: "iso-8859-14", shape: minor, cldr: "cy", udhr: "cym"},
 	{tag: "se", page: "iso-8859-10", shape: minor, cldr: "se se_FI", udhr: "sme"},
 
-	{tag: "pl", page: "1250", shape: major, cldr: "pl", chromium: "pl", udhr: "pol"},
-	{tag: "cs", page: "1250", shape: major, cldr: "cs", chromium: "cs", udhr: "ces"},
+	{tag: "pl", page: "1250", shape: major, cldr: "pl", chromium: "pl", udhr: "pol", names: "pl_PL"},
+	{tag: "cs", page: "1250", shape: major, cldr: "cs", chromium: "cs", udhr: "ces", names: "cs_CZ"},
 	{tag: "sk", page: "1250", shape: major, cldr: "sk", chromium: "sk", udhr: "slk"},
-	{tag: "hu", page: "1250", shape: major, cldr: "hu", chromium: "hu", udhr: "hun"},
-	{tag: "sl", page: "1250", shape: major, cldr: "sl", chromium: "sl", udhr: "slv"},
-	{tag: "hr", page: "1250", shape: major, cldr: "hr bs sr_Latn", chromium: "hr", udhr: "hrv bos_latn srp_latn"},
-	{tag: "ro", page: "1250", shape: major, cldr: "ro", chromium: "ro", udhr: "ron_1993 ron_2006"},
+	{tag: "hu", page: "1250", shape: major, cldr: "hu", chromium: "hu", udhr: "hun", names: "hu_HU"},
+	{tag: "sl", page: "1250", shape: major, cldr: "sl", chromium: "sl", udhr: "slv", names: "sl_SI"},
+	{tag: "hr", page: "1250", shape: major, cldr: "hr bs sr_Latn", chromium: "hr", udhr: "hrv bos_latn srp_latn", names: "hr_HR"},
+	{tag: "ro", page: "1250", shape: major, cldr: "ro", chromium: "ro", udhr: "ron_1993 ron_2006", names: "ro_RO"},
 
-	{tag: "lt", page: "1257", shape: major, cldr: "lt", chromium: "lt", udhr: "lit"},
-	{tag: "lv", page: "1257", shape: major, cldr: "lv", chromium: "lv", udhr: "lav"},
+	{tag: "lt", page: "1257", shape: major, cldr: "lt", chromium: "lt", udhr: "lit", names: "lt_LT"},
+	{tag: "lv", page: "1257", shape: major, cldr: "lv", chromium: "lv", udhr: "lav", names: "lv_LV"},
 	{tag: "et", page: "1257", shape: minor, cldr: "et", chromium: "et", udhr: "est"},
-	{tag: "tr", page: "1254", shape: major, cldr: "tr", chromium: "tr", udhr: "tur"},
+	{tag: "tr", page: "1254", shape: major, cldr: "tr", chromium: "tr", udhr: "tur", names: "tr_TR"},
 	{tag: "mt", page: "iso-8859-3", shape: minor, cldr: "mt", udhr: "mlt"},
 	{tag: "eo", page: "iso-8859-3", shape: minor, cldr: "eo", udhr: "epo"},
 	{tag: "vi", page: "1258", shape: minor, cldr: "vi", chromium: "vi", udhr: "vie"},
 
-	{tag: "ru", page: "1251", shape: major, cldr: "ru", chromium: "ru", udhr: "rus"},
-	{tag: "uk", page: "1251", shape: alphabetic, cldr: "uk", chromium: "uk", udhr: "ukr"},
-	{tag: "bg", page: "1251", shape: alphabetic, cldr: "bg", chromium: "bg", udhr: "bul"},
+	{tag: "ru", page: "1251", shape: major, cldr: "ru", chromium: "ru", udhr: "rus", names: "ru_RU"},
+	{tag: "uk", page: "1251", shape: alphabetic, cldr: "uk", chromium: "uk", udhr: "ukr", names: "uk_UA"},
+	{tag: "bg", page: "1251", shape: alphabetic, cldr: "bg", chromium: "bg", udhr: "bul", names: "bg_BG"},
 	{tag: "sr", page: "1251", shape: minor, cldr: "sr", chromium: "sr", udhr: "srp_cyrl"},
 	{tag: "mk", page: "1251", shape: minor, cldr: "mk", udhr: "mkd"},
 	{tag: "be", page: "1251", shape: minor, cldr: "be", udhr: "bel"},
 	{tag: "kk", page: "kz-1048", shape: pairsOnly, cldr: "kk", udhr: "kaz"},
 	{tag: "tg", page: "koi8-t", shape: pairsOnly, cldr: "tg", udhr: "tgk"},
 
-	{tag: "el", page: "1253", shape: alphabetic, cldr: "el", chromium: "el", udhr: "ell_monotonic", respell: alsoInGreekCapitals},
+	{tag: "el", page: "1253", shape: alphabetic, cldr: "el", chromium: "el", udhr: "ell_monotonic", names: "el_GR", respell: alsoInGreekCapitals},
 	{tag: "ka", page: "georgian-ps", shape: pairsOnly, cldr: "ka", udhr: "kat"},
-	{tag: "he", page: "1255", shape: alphabetic, cldr: "he", chromium: "he", udhr: "heb"},
+	{tag: "he", page: "1255", shape: alphabetic, cldr: "he", chromium: "he", udhr: "heb", names: "he_IL"},
 	{tag: "he-visual", page: "1255", shape: pairsOnly, cldr: "he", chromium: "he", udhr: "heb", respell: inVisualOrder},
-	{tag: "ar", page: "1256", shape: alphabetic, cldr: "ar", chromium: "ar", udhr: "arb"},
-	{tag: "fa", page: "1256", shape: alphabetic, cldr: "fa", chromium: "fa", udhr: "pes_1", respell: withArabicYeh},
+	{tag: "ar", page: "1256", shape: alphabetic, cldr: "ar", chromium: "ar", udhr: "arb", names: "ar_AA"},
+	{tag: "fa", page: "1256", shape: alphabetic, cldr: "fa", chromium: "fa", udhr: "pes_1", names: "fa_IR", respell: withArabicYeh},
 	{tag: "ur", page: "1256", shape: minor, cldr: "ur", chromium: "ur", udhr: "urd", respell: withArabicYeh},
-	{tag: "th", page: "874", shape: alphabetic, cldr: "th", chromium: "th", udhr: "tha"},
+	{tag: "th", page: "874", shape: alphabetic, cldr: "th", chromium: "th", udhr: "tha", names: "th_TH"},
 
-	{tag: "zh-Hans", page: "gbk", shape: ideographic, cldr: "zh", chromium: "zh-CN", udhr: "cmn_hans", common: [2]uint16{0xB0A1, 0xD7F9}},
-	{tag: "zh-Hant", page: "big5", shape: ideographic, cldr: "zh_Hant", chromium: "zh-TW", udhr: "cmn_hant", common: [2]uint16{0xA440, 0xC67E}},
-	{tag: "ja", page: "euc-jp", shape: ideographic, cldr: "ja", chromium: "ja", udhr: "jpn", common: [2]uint16{0xB0A1, 0xCFD3}},
+	{tag: "zh-Hans", page: "gbk", shape: ideographic, cldr: "zh", chromium: "zh-CN", udhr: "cmn_hans", names: "zh_CN", common: [2]uint16{0xB0A1, 0xD7F9}},
+	{tag: "zh-Hant", page: "big5", shape: ideographic, cldr: "zh_Hant", chromium: "zh-TW", udhr: "cmn_hant", names: "zh_TW", common: [2]uint16{0xA440, 0xC67E}},
+	{tag: "ja", page: "euc-jp", shape: ideographic, cldr: "ja", chromium: "ja", udhr: "jpn", names: "ja_JP", common: [2]uint16{0xB0A1, 0xCFD3}},
 	{tag: "ja-halfwidth", page: "euc-jp", shape: sketch, cldr: "ja", chromium: "ja", respell: onlyHalfwidthKatakana},
-	{tag: "ko", page: "euc-kr", shape: ideographic, cldr: "ko", chromium: "ko", udhr: "kor", common: [2]uint16{0xB0A1, 0xC8FE}},
+	{tag: "ko", page: "euc-kr", shape: ideographic, cldr: "ko", chromium: "ko", udhr: "kor", names: "ko_KR", common: [2]uint16{0xB0A1, 0xC8FE}},
+
+	// A file in English has names from many countries, so those of the West share one model.
+	{tag: "western-names", page: "1252", shape: detailed, names: "de_DE de_AT de_CH fr_FR fr_CH es_ES es_MX pt_BR pt_PT it_IT nl_NL sv_SE dk_DK no_NO fi_FI et_EE"},
+	// So do its regional languages, which would otherwise pass for Baltic ones.
+	{tag: "western-other", page: "1252", shape: minor, cldr: "ast br fur fy gsw lb rm sc", udhr: "ast bre cos fri fur lij lld ltz oci_1 roh src vec wln"},
 
 	{tag: "western-letters", page: "1252", shape: sketch, alphabets: "de fr es pt it nl ca sv da fi is"},
 	{tag: "western-codes", page: "1252", shape: sketch, pageOrder: true},

@@ -65,7 +65,9 @@ func (b *Builder) fillBuckets() [][]byte {
 			k = k.prepend(r)
 		}
 		bucket := binary.LittleEndian.AppendUint16(filled[k.bucket()], k.fingerprint())
-		bucket = append(bucket, byte(len(b.postings[gram])/postingSize))
+		if count := len(b.postings[gram]) / postingSize; count > 1 {
+			bucket = append(bucket, countMark|byte(count))
+		}
 		filled[k.bucket()] = append(bucket, b.postings[gram]...)
 	}
 	return filled

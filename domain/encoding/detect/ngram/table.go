@@ -11,7 +11,9 @@
 //	magic
 //	a count, then for each language: tag length, tag, rarity       (uint8, but for the tag)
 //	for each bucket, and once more: where its records start       (uint32)
-//	records: fingerprint (uint16), a count, then pairs of language (uint8) and weight (int8)
+//	records: fingerprint (uint16), then pairs of language (uint8) and weight (int8)
+//
+// Most records have one pair. Before several there is a byte with their count and the top bit set.
 package ngram
 
 import (
@@ -37,12 +39,13 @@ const (
 )
 
 const (
-	magic        = "ngram\x01"
-	bucketBits   = 15
-	buckets      = 1 << bucketBits
-	offsetSize   = 4
-	recordHeader = 3
-	postingSize  = 2
+	magic           = "ngram\x02"
+	bucketBits      = 15
+	buckets         = 1 << bucketBits
+	offsetSize      = 4
+	fingerprintSize = 2
+	countMark       = 0x80
+	postingSize     = 2
 )
 
 // Costs holds a cost for each language, in the order of [Table.Languages].
@@ -117,11 +120,15 @@ func (t *Table) Knows(letter rune) bool { return t.find(key(0).prepend(letter)) 
 
 func (t *Table) find(k key) (postings string) {
 	at, end := t.offset(k.bucket()), min(t.offset(k.bucket()+1), uint(len(t.records)))
-	for at < end && recordHeader <= end-at {
+	for at < end && fingerprintSize < end-at {
 		record := t.records[at:end]
-		size := min(recordHeader+postingSize*int(record[2]), len(record))
+		start, count := fingerprintSize, 1
+		if first := record[start]; first >= countMark {
+			start, count = start+1, int(first-countMark)
+		}
+		size := min(start+postingSize*count, len(record))
 		if uint16(record[0])|uint16(record[1])<<8 == k.fingerprint() {
-			return record[recordHeader:size]
+			return record[start:size]
 		}
 		at += uint(size)
 	}
