@@ -154,3 +154,11 @@ func (s *toolSuite) TestUTF8LinesAreFoundInAPageThatDetectionLacks() {
 	s.Contains(s.w.Call("convert_encoding", args{"path": "a.txt", "to": "utf-8", "from": "kz-1048"}).Text, "is UTF-8")
 	s.Equal(before, s.w.Tree())
 }
+
+func (s *toolSuite) TestAMixedNeighbourPutsAShortLineInDoubt() {
+	const chinese = chineseComment + "// 找不到这个订单\r\n// 请输入客户名称\r\n// 库存每天晚上重新计算\r\n// 请输入开始日期\r\n"
+	before := tree{"long.txt": in("gbk", chinese) + in("euc-kr", "// 재고는 매일 밤 다시 계산됩니다\r\n"), "short.txt": in("gbk", chinese) + in("euc-kr", "// 구별\r\n")}
+	s.w.PutAll(before)
+	s.Contains(s.w.Call("convert_encoding", args{"path": ".", "to": "utf-8"}).Text, `or else "// 구별"`)
+	s.Equal(before, s.w.Tree())
+}

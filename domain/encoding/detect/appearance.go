@@ -2,6 +2,8 @@ package detect
 
 import (
 	"bytes"
+	"iter"
+	"unicode/utf8"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
 	"github.com/scripthold/scripthold/domain/encoding/detect/ngram"
@@ -13,15 +15,29 @@ type appearance struct {
 	beyondEUC                      int // characters whose second byte EUC does not have
 	narrow, narrowRuns             int // halfwidth katakana and their signs
 	kana                           int
+	runs                           int // of characters outside ASCII, other than those that follow a number or a word
 	doubleByte                     bool
 }
 
 func (t *trial) appearanceIn(e *charset.Encoding) appearance {
+	if _, known := t.appearances[e]; !known {
+		if t.appearances == nil {
+			t.appearances = map[*charset.Encoding]appearance{}
+		}
+		t.appearances[e] = appearanceOf(t.excerpts, e)
+	}
+	return t.appearances[e]
+}
+
+func appearanceOf(excerpts iter.Seq[[]byte], e *charset.Encoding) appearance {
 	a := appearance{doubleByte: !e.SingleByte()}
-	for excerpt := range t.excerpts {
+	for excerpt := range excerpts {
 		var before rune
 		for c := range e.Chars(excerpt) {
 			a.countNarrow(before, c.Rune)
+			if c.Rune >= utf8.RuneSelf && before < utf8.RuneSelf && !isAlphanumeric(byte(before)) {
+				a.runs++
+			}
 			before = c.Rune
 			if c.Size == 2 && excerpt[1] < lowestEUC {
 				a.beyondEUC++
@@ -45,6 +61,11 @@ func (t *trial) appearanceIn(e *charset.Encoding) appearance {
 	}
 	return a
 }
+
+func (a appearance) isDrawing() bool { return a.all >= minDrawing && 4*a.drawing > 3*a.all }
+
+// isLoneCharacters reports whether each stands by itself, as in a list.
+func (a appearance) isLoneCharacters() bool { return a.runs == a.all }
 
 // isLegible allows for a few flaws.
 func (a appearance) isLegible() bool { return 8*a.damaged <= a.all-a.damaged }
@@ -80,7 +101,7 @@ func (a appearance) rivals(other appearance) bool {
 // and wording.
 func (a appearance) replaces(best appearance, words wording) bool {
 	switch {
-	case a.damaged == 0 && a.all >= minDrawing && 4*a.drawing > 3*a.all:
+	case a.damaged == 0 && a.isDrawing():
 		return words.real == 0 || words.isGibberish()
 	case words.spelled > words.odd, words.real >= ampleProof:
 		return false

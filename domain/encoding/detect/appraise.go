@@ -129,7 +129,6 @@ func (a *Appraiser) addRun(m *model, run []glyph) {
 
 // unknownCost prices a folded letter by the size of its alphabet alone.
 func unknownCost(before, r rune) ngram.Cost {
-	const alphabetBits = 8
 	switch {
 	case r < utf8.RuneSelf:
 		return 3 * nat
@@ -143,14 +142,26 @@ func unknownCost(before, r rune) ngram.Cost {
 		return 5 * nat
 	case r >= '㐀': // Han and Hangul
 		return 9 * nat
-	case before != ngram.Boundary && before != 0 && before < 'ሀ' && r < 'ሀ' && before>>alphabetBits != r>>alphabetBits:
-		return 4*nat + scriptJoinCost // The word changes alphabet here.
+	case before != ngram.Boundary && before != 0 && areOfTwoAlphabets(before, r):
+		return 4*nat + scriptJoinCost
 	case 'а' <= r && r <= 'я', 'ά' <= r && r <= 'ώ', 'א' <= r && r <= 'ת', 'ء' <= r && r <= 'ي':
 		return 15 * nat / 4 // the basic Cyrillic, Greek, Hebrew and Arabic letters
 	case r < 'Ա', 'ٮ' <= r && r < 'ऀ':
 		return 7 * nat // letters that only a few languages add to those alphabets
 	}
 	return 9 * nat / 2
+}
+
+// areOfTwoAlphabets goes by their blocks in Unicode. From Ethiopic on, one script can have several.
+func areOfTwoAlphabets(a, b rune) bool {
+	blockOf := func(r rune) rune {
+		const blockBits = 8
+		if unicode.Is(unicode.Greek, r) {
+			r = 'α' // Its polytonic letters are far from the others.
+		}
+		return min(r, 'ሀ') >> blockBits
+	}
+	return blockOf(a) != blockOf(b)
 }
 
 // commonGlyphs caches anyGlyphOf for the alphabets up to Thai.

@@ -23,6 +23,7 @@ const (
 type divider struct {
 	pricer
 	data     []byte
+	around   Surroundings // may be nil
 	main     *page
 	language int // of the file as a whole
 

@@ -16,22 +16,36 @@ func (t *trial) question(result *Result) {
 	case best.options[0].declared, result.Encoding == charset.UTF8:
 	case best.wording().proves():
 		t.questionProven(result)
-	case t.hidesWesternSigns():
+	case t.hidesWesternSigns(best):
 		result.Doubtful = true
 		result.Evidence += ", but its characters stand where Western signs do"
 		result.Candidates = t.candidates(loadModel().western.encoding)
-	case !t.isPlainlyEastAsian():
+	case !t.showsWesternSigns() && !t.isPlainlyEastAsian():
 		t.questionUnproven(result)
 	}
 }
 
 // questionProven allows for a rival that has the same words, and differs in a letter or a sign elsewhere.
 func (t *trial) questionProven(result *Result) {
-	if t.share(t.texts[0]) < sureShare || t.looksMisread() {
+	if t.share(t.texts[0]) < sureShare || t.looksMisread() || t.hasWeakProof() {
 		result.Doubtful = true
 		result.Evidence += ", but another reading is plausible"
 		result.Candidates = t.candidates(t.own.options[0].encoding)
 	}
+}
+
+// hasWeakProof reports whether the best text's words do not tell it from its rivals. The project's
+// encoding may have as many, and one short word is a word in some other script by chance.
+func (t *trial) hasWeakProof() bool {
+	const (
+		shortWord      = 8 // bytes
+		shortWordShare = 0.999
+	)
+	best := t.texts[0]
+	if rival, _ := t.find(t.rival()); rival != nil && rival.wording().real >= best.wording().real {
+		return true
+	}
+	return t.shape == clumped && best.wording().real < shortWord && t.share(best) < shortWordShare && !t.isBackedByWords()
 }
 
 // questionUnproven is for a text without real words, which only its project can bear out.
@@ -46,21 +60,20 @@ func (t *trial) questionUnproven(result *Result) {
 	readable := rival != nil && t.appearanceIn(rival).rivals(look)
 	unbacked := rival != nil || !t.isBackedByWords()
 	flawed := look.damaged > 0 || best.noise || look.hasLoneNarrows()
-	overruled := t.own.likelihood > maxOverruledOdds*best.likelihood
 	isTable := t.isCodeChart() || t.isListOfSigns()
 	wordless := best.wording().real == 0
-	// Samples of sound can be fluent in an alphabet, but have not one real word.
-	isProse := best.fluent && !flawed && !isTable && (!wordless || look.doubleByte)
 	dissenter := t.dissenter(result.Encoding)
 	disputed := dissenter != nil && !look.doubleByte && t.usual() == nil
 	switch {
-	case gibberish && readable && isProse:
+	case gibberish && (readable || disputed) && !flawed && !isTable && t.isProse():
 		result.Doubtful = true
 	case gibberish && (readable || rival != nil && look.damaged > 0 || disputed), isTable && unbacked, t.isByChance(rival):
 		result.Ambiguous = true
-	case readable, gibberish && (unbacked || flawed), best.isExotic() && unbacked, overruled, t.share(best) < sureShare:
+	case readable, gibberish && (unbacked || flawed), best.isExotic() && unbacked, t.isOverruled(), t.share(best) < sureShare:
 		result.Doubtful = true
-	case wordless && unbacked && t.hasOtherAlphabet(), unbacked && (t.restsOnLoneLetters() || t.hasBorrowedKana(look)):
+	case wordless && unbacked && (t.hasOtherAlphabet() || t.drawsOutsideDOS()), unbacked && t.hasBorrowedKana(look):
+		result.Doubtful = true
+	case (unbacked || t.mayBeWesternSigns()) && t.restsOnLoneLetters():
 		result.Doubtful = true
 	case wordless && (dissenter != nil || HasControlsBesideHighBytes(t.data)), t.isList() && unbacked, t.looksMisread():
 		result.Doubtful = true
@@ -69,6 +82,34 @@ func (t *trial) questionUnproven(result *Result) {
 	}
 	result.Evidence += ", without real words to prove it"
 	result.Candidates = t.candidates(cmp.Or(rival, dissenter, t.own.options[0].encoding))
+}
+
+// isProse reports whether the best text is language, though most of its words are too rare to prove it.
+func (t *trial) isProse() bool {
+	const (
+		someWords = 12 // bytes
+		farAhead  = 0.9999
+	)
+	best := t.texts[0]
+	proof := best.wording().real
+	// Samples of sound can be fluent in an alphabet, but have not one real word.
+	isFluent := best.fluent && (proof > 0 || !best.isSingleByte())
+	return isFluent || proof >= someWords && t.share(best) >= farAhead
+}
+
+// drawsOutsideDOS reports whether the best text draws, in a single-byte page that few people drew in.
+func (t *trial) drawsOutsideDOS() bool {
+	e := t.texts[0].options[0].encoding
+	return e.SingleByte() && !e.DOS() && t.appearanceIn(e).drawing > 0
+}
+
+// mayBeWesternSigns reports whether only the project speaks for the best text, and the bytes are
+// those of the West's signs. Other pages of Windows and ISO keep their rarer letters there.
+func (t *trial) mayBeWesternSigns() bool {
+	const firstLetter = 0xc0
+	isLetter := func(b byte) bool { return b >= firstLetter }
+	best := t.texts[0]
+	return best != t.own && !best.options[0].encoding.DOS() && !slices.ContainsFunc(t.high, isLetter)
 }
 
 // isPlainlyEastAsian reports whether the best text is sound double-byte text that no other reading
@@ -91,7 +132,7 @@ func (t *trial) isPlainlyEastAsian() bool {
 	}
 	look := t.appearanceIn(e)
 	flawed := look.damaged > 0 || look.hasLoneNarrows() || t.hasBorrowedKana(look) || HasControlsBesideHighBytes(t.data)
-	return !flawed && look.letters >= minLetters && 2*look.letters > look.all
+	return !flawed && look.letters >= minLetters && 2*look.letters > look.all && !look.isLoneCharacters()
 }
 
 // hasBorrowedKana reports whether the best text has many kana, in a page for Chinese. GBK has

@@ -40,6 +40,7 @@ func legacyTrial(data []byte, from int, mayBeUTF8 bool, around Surroundings) *tr
 	}
 	t.excerpts = s.excerpts
 	t.high = s.high
+	t.shape = s.shape()
 	return t
 }
 

@@ -22,6 +22,8 @@ const (
 	legibleLead  = 10 * nat
 	nonsenseLead = 3 * nat
 	minNonsense  = 4
+	// mixedProjectLead is how much less lead a page needs, if nearby files have lines in it too.
+	mixedProjectLead = 8 * nat
 	// The more such lines a file has, the likelier it is that one reads better elsewhere by chance.
 	// So each beyond the first few adds this to the lead that is needed.
 	oddLineLead = 1 * nat
@@ -80,14 +82,21 @@ func (d *divider) noteIfMisfit(line span, s *sample, others []*reading, asIs ngr
 	best := slices.MinFunc(others, func(a, b *reading) int { return cmp.Compare(cost(a), cost(b)) })
 	lead := legibleLead
 	// Names in Chinese characters are nonsense to the model, so only real words count against them.
-	if nonsense && (!d.hasHan(line) || d.wordingOf(best, s).real > 0) {
+	if nonsense && (!d.hasHan(line) || d.wordingOf(best, s).real > 0) || d.isWordsOnlyIn(best, s) {
 		lead = nonsenseLead
 	}
 	margin := asIs - cost(best) - lead
-	if margin > 0 {
+	if margin > -mixedProjectLead {
 		d.misfits = append(d.misfits, misfit{span: line, rival: best.commonest(), margin: margin})
 	}
 	return margin > 0
+}
+
+// isWordsOnlyIn reports whether another double-byte page makes real words of a line, and the main
+// one makes none. Such pages share their codes, so the wrong one gives common characters too.
+func (d *divider) isWordsOnlyIn(other *reading, s *sample) bool {
+	bothDouble := !d.main.isSingleByte() && !other.pages[0].isSingleByte()
+	return bothDouble && d.wordingIn(d.main, d.language, s).real == 0 && d.wordingOf(other, s).provesLine()
 }
 
 func (d *divider) hasHan(line span) bool {
@@ -132,11 +141,18 @@ func (d *divider) misfitSections() []Section {
 	byChance := oddLineLead * ngram.Cost(max(0, d.nonsense-freeUnexplained))
 	var sections []Section
 	for _, m := range d.misfits {
-		if m.margin > byChance {
+		if m.margin > byChance || m.margin+mixedProjectLead > byChance && d.isMixedNearby(m.rival) {
 			sections = append(sections, d.inDoubt(m.span, m.rival))
 		}
 	}
 	return sections
+}
+
+// isMixedNearby reports whether some nearby file has lines in both the main page and another.
+func (d *divider) isMixedNearby(other *page) bool {
+	return d.around != nil && slices.ContainsFunc(d.around.Neighbours(), func(v Vote) bool {
+		return slices.Contains(v.Mixed, d.main.encoding) && slices.Contains(v.Mixed, other.encoding)
+	})
 }
 
 func (d *divider) inDoubt(line span, rival *page) Section {

@@ -17,8 +17,11 @@ const (
 	neighbourPrior = 6
 	// maxNeighbours is how many files count in full. More are scaled down to it.
 	maxNeighbours = 8
-	// unprovenFactor multiplies what neighbours add for a file that has no real words.
-	unprovenFactor = 16
+	// anyOrderFactor multiplies what neighbours add where the model can say little. It divides what
+	// Latin ones add to text that has the shape of another script.
+	anyOrderFactor = 16
+	// embeddedDivisor divides it for accents and signs in ASCII text, which often comes from elsewhere.
+	embeddedDivisor = 3
 
 	// stepWeight is what a vote keeps for each directory between its file and the one in question.
 	stepWeight = 0.5
@@ -35,7 +38,7 @@ const (
 	followedShare = 0.85
 	// sureShare is the probability that a text needs to be beyond doubt.
 	sureShare = 0.95
-	// maxOverruledOdds is how much better another reading may fit the bytes, before it is
+	// maxOverruledOdds is how much better another reading may fit scattered bytes, before it is
 	// doubtful that the project's is right.
 	maxOverruledOdds = 400
 )
@@ -44,7 +47,9 @@ const (
 type Vote struct {
 	Encoding *charset.Encoding
 	// Tied are the other encodings that the files around fit just as well.
-	Tied  []*charset.Encoding
+	Tied []*charset.Encoding
+	// Mixed has all the encodings of files whose lines are in several.
+	Mixed []*charset.Encoding
 	Files int
 	// Distance is how many steps up and down the tree they are. Near files count for more.
 	Distance int
@@ -64,7 +69,7 @@ func (v Vote) Weight() float64 {
 // Equal reports whether two votes say the same.
 func (v Vote) Equal(other Vote) bool {
 	sameVoters := v.Files == other.Files && v.Distance == other.Distance && v.Unproven == other.Unproven
-	return sameVoters && v.Encoding == other.Encoding && slices.Equal(v.Tied, other.Tied)
+	return sameVoters && v.Encoding == other.Encoding && slices.Equal(v.Tied, other.Tied) && slices.Equal(v.Mixed, other.Mixed)
 }
 
 // applyNeighbours favours the encodings that nearby files use.
@@ -86,16 +91,27 @@ func (t *trial) applyNeighbours() {
 	}
 	t.voters = min(t.voters, maxNeighbours)
 	strength := neighbourPrior * t.voters
-	if !t.own.wording().proves() {
-		strength *= max(1, unprovenFactor*t.voters/maxNeighbours)
-	}
 	for _, vote := range t.votes {
-		t.cast(vote, strength*vote.Weight()/weight)
+		t.cast(vote, strength*t.trustIn(vote.Encoding)*vote.Weight()/weight)
 	}
 	t.rank()
 	if t.texts[0].options[0].votes > 0 {
 		t.evidence += " and neighbouring files"
 	}
+}
+
+// trustIn multiplies what the neighbours in an encoding add to it.
+func (t *trial) trustIn(e *charset.Encoding) float64 {
+	proven := t.own.wording().proves()
+	switch {
+	case !proven && t.mayBeInAnyOrder(e):
+		return max(1, anyOrderFactor*t.voters/maxNeighbours)
+	case t.shape == embedded:
+		return 1.0 / embeddedDivisor
+	case !proven && t.isClumpedLatin(e):
+		return 1.0 / anyOrderFactor
+	}
+	return 1
 }
 
 // cast adds prior to the vote's encoding. Tied pages of the same language gain in proportion, since
@@ -172,8 +188,7 @@ func (t *trial) commonest(weights map[*charset.Encoding]float64) *charset.Encodi
 	return slices.MaxFunc(t.votes, func(a, b Vote) int { return cmp.Compare(weights[a.Encoding], weights[b.Encoding]) }).Encoding
 }
 
-// followProject makes the project's encoding the best for lone letters, tables of letters and
-// pictures. Those may have their characters in any order, so the model can say little of them.
+// followProject makes the project's encoding the best for lone letters, tables of letters and pictures.
 func (t *trial) followProject() {
 	usual := t.usual()
 	best := t.texts[0]
@@ -182,22 +197,27 @@ func (t *trial) followProject() {
 	if usual == nil || settled {
 		return
 	}
-	if !t.yieldsTo(usual, usualText) {
+	if !t.mayBeInAnyOrder(usual) || !t.yieldsTo(usual, usualText) {
 		return
 	}
 	if usualText == nil {
 		usualText = unpricedText(usual, 0)
 		t.texts = append(t.texts, usualText)
 	}
+	t.promote(usualText, "neighbouring files")
+}
+
+// promote makes a text the best, but not beyond doubt.
+func (t *trial) promote(chosen *text, evidence string) {
 	others := 0.0
 	for _, text := range t.texts {
-		if text != usualText {
+		if text != chosen {
 			others += text.weight
 		}
 	}
-	usualText.weight = others * followedShare / (1 - followedShare)
+	chosen.weight = others * followedShare / (1 - followedShare)
 	t.rank()
-	t.evidence = "neighbouring files"
+	t.evidence = evidence
 }
 
 // yieldsTo reports whether the bytes allow the usual encoding in place of their own best. Its text may be nil.
@@ -212,6 +232,20 @@ func (t *trial) yieldsTo(usual *charset.Encoding, usualText *text) bool {
 	}
 	leads := usualText == t.texts[0] && own.spelled <= own.odd
 	return leads || t.appearanceIn(usual).replaces(t.appearanceIn(ownEncoding), own)
+}
+
+// isOverruled reports whether the best text has outweighed one that fits the bytes better, by more
+// than the model is likely to err.
+func (t *trial) isOverruled() bool {
+	best := t.texts[0]
+	fitsBetter := func(other *text) bool { return other.likelihood > best.likelihood }
+	switch {
+	case t.isClumpedLatin(best.options[0].encoding):
+		return slices.ContainsFunc(t.texts, fitsBetter)
+	case t.shape == embedded:
+		return fitsBetter(t.own)
+	}
+	return t.own.likelihood > maxOverruledOdds*best.likelihood
 }
 
 // isBackedByWords reports whether some nearby file has real words in an encoding of the best text.

@@ -62,7 +62,7 @@ func divideNarrow(data []byte, found Result, around Surroundings) []Section {
 		return evidentUTF8Sections(data)
 	}
 	d := divider{
-		pricer: pricer{model: m}, data: data, main: main, language: noLanguage,
+		pricer: pricer{model: m}, data: data, around: around, main: main, language: noLanguage,
 		otherPages: !found.Ambiguous && (found.Proven || !found.Doubtful), unfit: map[string]bool{},
 	}
 	d.chooseLanguage(found.Equivalent)

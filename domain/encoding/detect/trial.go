@@ -70,10 +70,13 @@ func unpricedText(e *charset.Encoding, likelihood float64) *text {
 type trial struct {
 	data     []byte
 	high     []byte // the distinct bytes outside ASCII; nil for EBCDIC
+	shape    shape
 	around   Surroundings
 	texts    []*text // the best first, once ranked
 	excerpts iter.Seq[[]byte]
 	evidence string
+
+	appearances map[*charset.Encoding]appearance // those that have been asked for
 
 	own    *text // the best by the bytes alone
 	votes  []Vote
@@ -89,6 +92,7 @@ func (t *trial) decide() Result {
 		if !declared && (!proven || t.couldChange(neighbourPrior*maxNeighbours) || t.own.isExotic()) {
 			t.applyNeighbours()
 			t.followProject()
+			t.preferWesternSigns()
 		}
 	}
 	best := t.texts[0]

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,15 +17,16 @@ import (
 const latinLead = 4 * nat
 
 // westernSigns are the bytes, in Windows-1252, of the signs in usualSettings.
-const westernSigns = "\x92\xa9\xab\xb0\xb1\xb4\xb5\xbb\xd7"
+const westernSigns = "\x92\x93\x94\x96\xa3\xa7\xa9\xab\xb0\xb1\xb2\xb4\xb5\xbb\xd7"
 
 // usualSettings matches signs where their surroundings leave little doubt of what they are.
 var usualSettings = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(strings.Join([]string{
 		`[a-zA-Z][’´](?:s|t|m|d|ll|ve|re)\b`,
 		`(?i:copyright) ?©`, `© ?(?:19|20)\d\d`,
-		`\d ?°[CF]\b`, `\d ?µ[smAFHV]\b`, `±\d`, `\d×\d`, ` × `,
-		`«[ -~]{2,}»`, `»[ -~]{2,}«`,
+		`\d ?°[CF]\b`, `[\d)]°\B`, `\d ?µ[smAFHV]\b`, `[a-zA-Z)]²\B`,
+		`±\d`, `\d×\d`, ` × `, `§ ?\d`, `£\d`, `\d–`,
+		`“[ -~]{2,}”`, `«[ -~]{2,}»`, `»[ -~]{2,}«`,
 	}, "|"))
 })
 
@@ -46,21 +48,51 @@ func hasOnlyWesternSigns(line []byte, in *page) bool {
 		ours, sign := in.glyphs[b], western.glyphs[b].char
 		differs = differs || ours.char != sign && (!ours.lower || sign == '©')
 	}
-	if !differs {
-		return false
-	}
-	rest := usualSettings().ReplaceAll(western.encoding.Decode(nil, line), nil)
+	return differs && hasOnlyUsualSettings(line)
+}
+
+func hasOnlyUsualSettings(line []byte) bool {
+	rest := usualSettings().ReplaceAll(loadModel().western.encoding.Decode(nil, line), nil)
 	return charset.ASCIIPrefix(rest) == len(rest)
 }
 
-// hidesWesternSigns reports whether such signs are all that the file has outside ASCII.
-func (t *trial) hidesWesternSigns() bool {
-	in := loadModel().find(t.texts[0].options[0].encoding)
+// hidesWesternSigns reports whether such signs are all that the file has outside ASCII, and a text
+// makes something else of them.
+func (t *trial) hidesWesternSigns(other *text) bool {
+	in := loadModel().find(other.options[0].encoding)
 	if in == nil || t.high == nil {
 		return false
 	}
 	for line := range highLines(t.data) {
 		if !hasOnlyWesternSigns(t.data[line.start:line.end], in) {
+			return false
+		}
+	}
+	return true
+}
+
+// preferWesternSigns lets signs in their usual settings outweigh the project.
+func (t *trial) preferWesternSigns() {
+	western, _ := t.find(loadModel().western.encoding)
+	if western == nil || t.share(western) >= clearShare {
+		return
+	}
+	rival := t.texts[slices.IndexFunc(t.texts, func(other *text) bool { return other != western })]
+	if t.hidesWesternSigns(rival) {
+		t.promote(western, "signs in their usual places")
+	}
+}
+
+// showsWesternSigns reports whether the best text is by far the likeliest, and has only such signs.
+// They prove it as words would.
+func (t *trial) showsWesternSigns() bool {
+	western, _ := t.find(loadModel().western.encoding)
+	isOther := func(b byte) bool { return strings.IndexByte(westernSigns, b) < 0 }
+	if western != t.texts[0] || t.share(western) < sureShare || slices.ContainsFunc(t.high, isOther) {
+		return false
+	}
+	for excerpt := range t.excerpts {
+		if !hasOnlyUsualSettings(excerpt) {
 			return false
 		}
 	}

@@ -61,7 +61,7 @@ func TestALoneCharacterOfTheFilesOwnScriptIsNotInDoubt(t *testing.T) {
 	}
 }
 
-func TestAFileWithOnlyWesternCharactersDoesNotPassForItsProjects(t *testing.T) {
+func TestAFileWithOnlyWesternCharactersIsReadSoInAnyProject(t *testing.T) {
 	for _, c := range []struct{ project, text string }{
 		{"1251", "volts = 3.3 × n"},
 		{"1251", "320×240"},
@@ -71,11 +71,28 @@ func TestAFileWithOnlyWesternCharactersDoesNotPassForItsProjects(t *testing.T) {
 		{"sjis", "we’ll see"},
 		{"gbk", "wait 10 µs"},
 		{"gbk", "it´s slow"},
+		{"gbk", "nur für Tests"},
+		{"sjis", "see §4.2 of the standard"},
+		{"euc-kr", "prints “Done” at last"},
+		{"big5", "the caller’s buffer"},
+		{"874", "turn by 90° first"},
+		{"1251", "takes O(n²) steps"},
 	} {
-		data := encode(t, "1252", "// "+c.text+"\n")
-		found := detect.Detect(data, among(8, c.project))
-		isRight := strings.Contains(string(found.Encoding.Decode(nil, data)), c.text)
-		assert.True(t, isRight || found.Doubtful || found.Ambiguous, "%s among %s", c.text, c.project)
+		t.Run(c.text+" among "+c.project, func(t *testing.T) {
+			assertReads(t, "1252", encode(t, "1252", "// "+c.text+"\n"), among(8, c.project))
+		})
 	}
 	assert.False(t, assertReads(t, "1251", encode(t, "1251", "case 'Ч':\n"), among(8, "1251")).Doubtful)
+}
+
+func TestSignsInTheirUsualPlacesNeedNoAgreementOfNeighbours(t *testing.T) {
+	translated := among(3, "1252").with(3, "iso-8859-2").with(2, "koi8-r")
+	assert.False(t, assertReads(t, "1252", encode(t, "1252", "// © 2006 Acme\n"), translated).Doubtful)
+}
+
+func TestALoneRareLetterMayBeAWesternSign(t *testing.T) {
+	for _, name := range []string{"1251", "1250", "874"} {
+		result := detect.Detect(encode(t, "1252", "currency = \"£\";\n"), among(8, name))
+		assert.True(t, result.Doubtful || result.Ambiguous, name)
+	}
 }

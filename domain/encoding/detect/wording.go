@@ -154,6 +154,8 @@ func isStraySign(word []glyph, i int) bool {
 		return true
 	case g.char == '¯':
 		return glyphAt(word, i+1).char != '¯' // Several underline a heading. One is DOS's closing quote.
+	case g.sign == superscript && touchesWord(word, i, -1):
+		return true // Polish "Micha³" and Romanian "oraº"
 	case g.char == '‘' && glyphAt(word, i-1).sign == apostrophe:
 		return true // Mazovia's "łę"
 	}

@@ -1,6 +1,8 @@
 package conventions
 
 import (
+	"slices"
+
 	"github.com/scripthold/scripthold/domain/blob"
 	"github.com/scripthold/scripthold/domain/encoding/charset"
 	"github.com/scripthold/scripthold/domain/encoding/detect"
@@ -12,13 +14,15 @@ import (
 type ballot struct {
 	// encodings all give the file's text, the likeliest first. There are none if it is not clear.
 	encodings []*charset.Encoding
-	proven    bool
-	distance  int // from the file in question, once cast
+	// mixed has those and the encodings of its other lines, if it has any.
+	mixed    []*charset.Encoding
+	proven   bool
+	distance int // from the file in question, once cast
 }
 
 var knownBallot = inventory.Declare(func(b ballot) int {
-	const ownBytes, pointerBytes = 48, 8
-	return ownBytes + pointerBytes*len(b.encodings)
+	const ownBytes, pointerBytes = 72, 8
+	return ownBytes + pointerBytes*(len(b.encodings)+len(b.mixed))
 })
 
 func (s *Survey) ballot(file workspace.Location) ballot {
@@ -50,5 +54,23 @@ func ballotOf(data []byte) ballot {
 	if found.Binary || found.Assumed || found.Ambiguous || found.Doubtful || found.Confidence < minConfidence || !found.Encoding.ASCIICompatible() {
 		return ballot{}
 	}
-	return ballot{encodings: found.Supported(), proven: found.Proven}
+	return ballot{encodings: found.Supported(), mixed: mixtureOf(data, found), proven: found.Proven}
+}
+
+// mixtureOf returns the encodings of a double-byte file that surely has lines in another. Only among
+// those does a short line pass for the file's own.
+func mixtureOf(data []byte, found detect.Result) []*charset.Encoding {
+	if found.Encoding.SingleByte() || found.Encoding == charset.UTF8 {
+		return nil
+	}
+	var others []*charset.Encoding
+	for _, section := range detect.Divide(data, found, nil) {
+		if section.Rivals == nil && !slices.Contains(others, section.Encoding) {
+			others = append(others, section.Encoding)
+		}
+	}
+	if others == nil {
+		return nil
+	}
+	return append(found.Supported(), others...)
 }
