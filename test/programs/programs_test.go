@@ -85,26 +85,46 @@ func convert(t *testing.T, dir string, flags ...string) toolchain.Kind {
 	return result.Hazards[0].Kind
 }
 
-const stdio = "#include <stdio.h>\n"
+const (
+	stdio   = "#include <stdio.h>\n"
+	imports = stdio + "#include \"item.h\"\n"
+)
+
+// modules lie beside each program.
+var modules = map[string]string{
+	"item.h":    "#include \"sizes.h\"\nstruct item { char name[SHORT]; };\n",
+	"sizes.h":   "#define SHORT 7\n#define LONG 70\n",
+	"shared.pp": "unit Shared; interface {$I types.inc} var Name: TName; Hint: Char;\nimplementation end.",
+	"types.inc": "const Short = 6; type TName = string[Short];",
+}
 
 var samples = map[string]struct {
 	language
 	encoding, source, prints string
 	hazard                   toolchain.Kind
 }{
-	"C string":       {c, "", stdio + `int main(void) { puts("Привет"); }`, "Привет", ""},
-	"C character":    {c, "", stdio + `int main(void) { puts("П"[0] == 'П' ? "да, равно" : "нет"); }`, "да, равно", toolchain.CharLiteral},
-	"C array":        {c, "", stdio + `char s[7] = "Привет"; int main(void) { printf("%.7s", s); }`, "Привет", toolchain.FixedSize},
-	"C table":        {c, "", stdio + `struct day { char name[7]; } days[] = {{"Да"}, {"Привет"}}; int main(void) { printf("%.7s", days[1].name); }`, "Привет", toolchain.FixedSize},
-	"C guard":        {c, "sjis", stdio + `int main(void) { puts("可能\"); }`, "可能", toolchain.TrailByte},
-	"Pascal string":  {pascal, "", "var s: string; begin s := 'Д'; writeln('Привет ', s + '!') end.", "Привет Д!", ""},
-	"Pascal char":    {pascal, "", "var c: char; begin c := 'П'; writeln(c, 'ривет') end.", "Привет", toolchain.CharLiteral},
-	"Pascal short":   {pascal, "", "var s: string[6]; begin s := 'Привет'; writeln(s) end.", "Привет", toolchain.FixedSize},
-	"Pascal table":   {pascal, "", "type S = string[6]; const T: array[1..2] of S = ('Да', 'Привет'); begin writeln(T[2]) end.", "Привет", toolchain.FixedSize},
-	"Pascal page":    {pascal, "", "{$codepage cp1251}\n{$ifdef unix} uses cwstring; {$endif} begin writeln('Привет') end.", "Привет", ""},
-	"Pascal no unit": {pascal, "", "{$codepage cp1251}\nbegin writeln('Привет') end.", "Привет", toolchain.Unreadable},
-	"Python":         {python, "", "#-*-coding:cp1251-*-\nprint('Привет', len('Я'))", "Привет 1", ""},
-	"Python prose":   {python, "sjis", "#!/usr/bin/python\n# This file's encoding=cp932\nprint('可能')", "可能", ""},
+	"C string":              {c, "", stdio + `int main(void) { puts("Привет"); }`, "Привет", ""},
+	"C character":           {c, "", stdio + `int main(void) { puts("П"[0] == 'П' ? "да, равно" : "нет"); }`, "да, равно", toolchain.CharLiteral},
+	"C array":               {c, "", stdio + `char s[7] = "Привет"; int main(void) { printf("%.7s", s); }`, "Привет", toolchain.FixedSize},
+	"C table":               {c, "", stdio + `struct day { char name[7]; } days[] = {{"Да"}, {"Привет"}}; int main(void) { printf("%.7s", days[1].name); }`, "Привет", toolchain.FixedSize},
+	"C guard":               {c, "sjis", stdio + `int main(void) { puts("可能\"); }`, "可能", toolchain.TrailByte},
+	"Pascal string":         {pascal, "", "var s: string; begin s := 'Д'; writeln('Привет ', s + '!') end.", "Привет Д!", ""},
+	"Pascal char":           {pascal, "", "var c: char; begin c := 'П'; writeln(c, 'ривет') end.", "Привет", toolchain.CharLiteral},
+	"Pascal short":          {pascal, "", "var s: string[6]; begin s := 'Привет'; writeln(s) end.", "Привет", toolchain.FixedSize},
+	"Pascal table":          {pascal, "", "type S = string[6]; const T: array[1..2] of S = ('Да', 'Привет'); begin writeln(T[2]) end.", "Привет", toolchain.FixedSize},
+	"Pascal record":         {pascal, "", "type R = record a: string; n: string[8] end; const x: R = (a: 'Да'; n: 'Привет'); begin writeln(x.n) end.", "Привет", toolchain.FixedSize},
+	"Pascal alias":          {pascal, "", "type T = array[1..2] of string[8]; const s: T = ('Да', 'Привет'); begin writeln(s[2]) end.", "Привет", toolchain.FixedSize},
+	"C header macro":        {c, "", imports + `char s[SHORT] = "Привет"; int main(void) { printf("%.7s", s); }`, "Привет", toolchain.FixedSize},
+	"C header struct":       {c, "", imports + `struct item i = {"Привет"}; int main(void) { printf("%.7s", i.name); }`, "Привет", toolchain.FixedSize},
+	"C header room":         {c, "", imports + `char s[LONG] = "Привет"; int main(void) { puts(s); }`, "Привет", ""},
+	"Pascal unit":           {pascal, "", "uses Shared; begin Name := 'Привет'; writeln(Name) end.", "Привет", toolchain.FixedSize},
+	"Pascal unit's include": {pascal, "", "uses Shared; const s: TName = 'Привет'; begin writeln(s) end.", "Привет", toolchain.FixedSize},
+	"Pascal unit's char":    {pascal, "", "uses Shared; begin Hint := 'П'; writeln(Hint, 'ривет') end.", "Привет", toolchain.CharLiteral},
+	"Pascal hidden name":    {pascal, "", "uses Shared; var Name: string; begin Name := 'Привет'; writeln(Name) end.", "Привет", ""},
+	"Pascal page":           {pascal, "", "{$codepage cp1251}\n{$ifdef unix} uses cwstring; {$endif} begin writeln('Привет') end.", "Привет", ""},
+	"Pascal no unit":        {pascal, "", "{$codepage cp1251}\nbegin writeln('Привет') end.", "Привет", toolchain.Unreadable},
+	"Python":                {python, "", "#-*-coding:cp1251-*-\nprint('Привет', len('Я'))", "Привет 1", ""},
+	"Python prose":          {python, "sjis", "#!/usr/bin/python\n# This file's encoding=cp932\nprint('可能')", "可能", ""},
 }
 
 func TestAProgramPrintsTheSameOrIsHeldBack(t *testing.T) {
@@ -118,6 +138,9 @@ func TestAProgramPrintsTheSameOrIsHeldBack(t *testing.T) {
 			dir := t.TempDir()
 			path := filepath.Join(dir, sample.file)
 			require.NoError(t, os.WriteFile(path, before, 0o644))
+			for module, text := range modules {
+				require.NoError(t, os.WriteFile(filepath.Join(dir, module), []byte(text), 0o644))
+			}
 			require.Equal(t, sample.prints, sample.run(t, dir, legacy))
 
 			require.Equal(t, sample.hazard, convert(t, dir))

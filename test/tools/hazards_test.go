@@ -122,6 +122,24 @@ func (s *toolSuite) TestAFileAndWhatItIncludesConvertTogether() {
 	s.Equal("<% "+phrase+" %>", s.w.Get("lib/db.asp"))
 }
 
+func (s *toolSuite) TestSizesAreTakenFromTheNearestHeadersAndUnits() {
+	withText := func(code string) string { return in("cp1251", phrase+code) }
+	const array = "#include <app/Sizes.h>\nchar s[N] = \"Привет\";"
+	s.w.PutAll(tree{
+		"small/include/app/sizes.h": "#include \"sizes.h\"\n#define N 8\nextern char title[N];", "small/src/array.c": withText(array),
+		"small/src/copy.c":    withText("#include \"../include/app/sizes.h\"\nstrcpy(title, \"Привет\");"),
+		"small/src/pointer.c": withText("#include <app/sizes.h>\nvoid f(char *title) { strcpy(title, \"Привет\"); }"),
+		"small/src/alone.c":   withText("char s[N] = \"Привет\";"),
+		"large/app/sizes.h":   "#define N 80", "large/array.c": withText(array),
+		"units/Shared.pas":  "unit Shared; interface var Name, Caption: string[8];\nimplementation var Own: string[8]; end.",
+		"pascal/name.pas":   withText("uses Shared; begin Name := 'Привет' end."),
+		"pascal/others.pas": withText("uses Shared; begin Own := 'Привет'; Form.Caption := 'Привет' end."),
+	})
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8", "excludes": []string{"*.h"}})
+	s.ElementsMatch([]string{"/work/pascal/name.pas", "/work/small/src/array.c", "/work/small/src/copy.c"}, r.Strings("hazards.*.path"))
+	s.Equal(4, r.Int("changedCount"))
+}
+
 func (s *toolSuite) TestASiteStaysWholeWhileItNamesItsOldEncoding() {
 	old := in("cp1251", phrase)
 	site := tree{

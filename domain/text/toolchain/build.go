@@ -34,6 +34,8 @@ func (t Tools) has(some Tools) bool { return t&some != 0 }
 type Build struct {
 	Tools   Tools
 	Setting Setting
+	// Imported, if set, returns the names in the headers or units at some paths, and in what those import.
+	Imported func(paths []string) []*Names
 }
 
 // Setting is an option in a project file that names the encoding of the sources.
@@ -64,6 +66,9 @@ type Family struct {
 	nested  string
 	tools   func(kind string, text []byte) Tools
 	options []*option
+	// exports reads a header or unit, which is lexed as a file with the name importedAs.
+	exports    func(*inspection) *Names
+	importedAs string
 }
 
 // An option is one way to write a [Setting].

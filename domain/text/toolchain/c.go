@@ -2,7 +2,6 @@ package toolchain
 
 import (
 	"bytes"
-	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,33 +9,19 @@ import (
 	"github.com/scripthold/scripthold/domain/text/syntax"
 )
 
-const (
-	// cByte is char, or one of the names that projects give to a byte.
-	cByte = `\b(?i:u?char|byte|u?int8(?:_t)?|int8u|[us]8)\s+(?:\w+\s+)*`
-	// cBounds has the last size of an array: a number or a macro, or a sum of those.
-	cBounds = `\s*(?:\[[\w\s+]*\]\s*)*\[([\w\s+]+)\]`
-)
-
 var (
 	cWidePrefix = pattern(`(?:\b[LuU]|\b(?:_T|_TEXT|TEXT)\s*\(\s*)$`)
 	cEscape     = pattern(`\\(?:x[0-9a-fA-F]+|[0-7]{1,3}|.)`)
-	// cByteArray has the name and the size of an array of bytes.
-	cByteArray = pattern(cByte + `(\w+)` + cBounds)
 	// cInitialised has the size of an array of bytes that is about to get its value. After a comma
 	// the type is not repeated.
 	cInitialised = pattern(`(?:` + cByte + `|,\s*)\w+` + cBounds + `[\w\s]*$`)
-	// cTextMember has the size of an array of bytes, or nothing for a pointer.
-	cTextMember = pattern(`\bchar\b[\w\s]*\*|` + cByte + `\w+` + cBounds)
-	// cStruct has the tag, the members, and the name of the type or variable.
-	cStruct = pattern(`^struct\s*(\w*)\s*\{([^{}]*)\}\s*(\w*)`)
-	cMacro  = pattern(`#[ \t]*define[ \t]+(\w+)[ \t]+\(?(\d+)\b`)
-	// cCopy has the array that the next argument is copied to.
-	cCopy = pattern(`\b(?:l?strcpy|w?sprintf)\s*\(\s*(?:\([\w\s*]*\)\s*)?(?:[\w\[\]]+(?:\.|->))*(\w+)\s*,\s*$`)
+	// cCopy has what the next argument is copied to: a "." or "->" if it is a member, and its name.
+	cCopy = pattern(`\b(?:l?strcpy|w?sprintf)\s*\(\s*(?:\([\w\s*]*\)\s*)?(?:[\w\[\]]+(\.|->))*(\w+)\s*,\s*$`)
 	cWord = pattern(`\w+`)
 )
 
 func (in *inspection) checkC() {
-	file := cFile{inspection: in}
+	file := cFile{scope{in: in, read: readCNames}}
 	var rooms []int
 	sized := -1 // the initialiser that rooms are of
 	for literal, value := range in.initialisedLiterals() {
@@ -50,12 +35,12 @@ func (in *inspection) checkC() {
 		}
 		if value.number != sized {
 			sized = value.number
-			rooms = file.roomsIn(value.declared)
+			rooms = file.roomsIn(value)
 		}
 		if len(rooms) > 0 {
 			in.checkCRoom(literal, rooms[value.position%len(rooms)])
-		} else if room, known := file.roomOfCopy(literal); known {
-			in.checkCRoom(literal, room)
+		} else {
+			in.checkCRoom(literal, file.roomOfCopy(in.before(literal)))
 		}
 	}
 }
@@ -77,113 +62,53 @@ func (in *inspection) checkCChar(literal syntax.Region) {
 	}
 }
 
-// cFile knows the sizes that a file declares. It reads them when first asked.
-type cFile struct {
-	*inspection
-	macros map[string]int
-	// arrays has the largest size of the arrays of bytes with each name.
-	arrays map[string]int
-	// structs has the room in each member that can take a string, in order, by the struct's names.
-	structs map[string][]int
-}
+// cFile knows the sizes that a file and its headers declare.
+type cFile struct{ scope }
 
 // roomsIn returns the sizes that the strings of an initialiser go to in turn.
-func (f *cFile) roomsIn(declared []byte) []int {
-	if len(declared) == 0 {
-		return nil
+func (f *cFile) roomsIn(value initialiser) (rooms []int) {
+	if match := cInitialised().FindSubmatch(value.declared); match != nil {
+		return []int{f.sizeOf(string(match[1]))}
 	}
-	f.readDeclarations()
-	if match := cInitialised().FindSubmatch(declared); match != nil {
-		return []int{f.sizeOf(match[1])}
-	}
+	declared := value.declared[bytes.LastIndexAny(value.declared, "{}")+1:]
 	if bytes.IndexByte(declared, '*') >= 0 {
 		return nil
 	}
-	for _, word := range slices.Backward(cWord().FindAll(declared, -1)) {
-		if rooms := f.structs[string(word)]; rooms != nil {
+	words := cWord().FindAllString(string(declared), -1)
+	for _, word := range slices.Backward(words) {
+		if sizes := f.meanings(asType, word); sizes != nil {
+			return []int{largest(sizes, f.sizeOf)}
+		}
+		if !value.isList {
+			continue
+		}
+		if layouts := f.meanings(asStruct, word); layouts != nil {
+			for size := range strings.SplitSeq(layouts[0], ",") {
+				rooms = append(rooms, f.sizeOf(size))
+			}
 			return rooms
 		}
 	}
 	return nil
 }
 
-// roomOfCopy returns the size of the array that a literal is copied to.
-func (f *cFile) roomOfCopy(literal syntax.Region) (room int, known bool) {
-	before := f.before(literal)
+// roomOfCopy returns the size of the array that a literal is copied to, given the code before it.
+func (f *cFile) roomOfCopy(before []byte) int {
 	if !bytes.Contains(before, []byte("strcpy")) && !bytes.Contains(before, []byte("sprintf")) {
-		return 0, false // The pattern is slow.
+		return unlimited // The pattern is slow.
 	}
 	match := cCopy().FindSubmatch(before)
 	if match == nil {
-		return 0, false
+		return unlimited
 	}
-	f.readDeclarations()
-	room, known = f.arrays[string(match[1])]
-	return room, known
-}
-
-// sizeOf adds up numbers and macros. What it does not know is large enough for anything.
-func (f *cFile) sizeOf(sum []byte) (size int) {
-	for term := range strings.SplitSeq(string(sum), "+") {
-		term = strings.TrimSpace(term)
-		value, isMacro := f.macros[term]
-		if !isMacro {
-			value = number(term)
-		}
-		size = min(size+value, math.MaxInt32)
+	var sizes []string
+	if isMember := match[1] != nil; isMember {
+		sizes = f.meanings(asMember, string(match[2]))
 	}
-	return size
-}
-
-func (f *cFile) readDeclarations() {
-	if f.macros != nil {
-		return
+	if sizes == nil {
+		sizes = f.meanings(asVariable, string(match[2]))
 	}
-	f.macros = map[string]int{}
-	f.arrays = map[string]int{}
-	f.structs = map[string][]int{}
-	code := bytes.Join(slices.Collect(f.code()), []byte(" "))
-	for line := range bytes.Lines(code) {
-		f.readLine(line)
-	}
-	for at := range offsetsOf(code, "struct") {
-		f.readStruct(code[at:])
-	}
-}
-
-func (f *cFile) readLine(line []byte) {
-	if bytes.Contains(line, []byte("define")) {
-		if match := cMacro().FindSubmatch(line); match != nil {
-			f.macros[string(match[1])] = number(string(match[2]))
-		}
-	}
-	if bytes.IndexByte(line, '[') >= 0 {
-		for _, match := range cByteArray().FindAllSubmatch(line, -1) {
-			f.arrays[string(match[1])] = max(f.arrays[string(match[1])], f.sizeOf(match[2]))
-		}
-	}
-}
-
-// readStruct takes the code from the word struct on.
-func (f *cFile) readStruct(code []byte) {
-	const longest = 4096
-	code = code[:min(len(code), longest)]
-	opening := bytes.IndexAny(code, "{;(")
-	if opening < 0 || code[opening] != '{' {
-		return
-	}
-	closing := opening + 1 + bytes.IndexAny(code[opening+1:], "{}")
-	if code[closing] != '}' {
-		return
-	}
-	match := cStruct().FindSubmatch(code[:min(closing+contextBytes, len(code))])
-	if match == nil {
-		return
-	}
-	var sizes []int
-	for _, member := range cTextMember().FindAllSubmatch(match[2], -1) {
-		sizes = append(sizes, f.sizeOf(member[1]))
-	}
-	f.structs[string(match[1])] = sizes
-	f.structs[string(match[3])] = sizes
+	// A pointer has no size. It only hides the arrays of its name in other files.
+	sizes = slices.DeleteFunc(slices.Clone(sizes), func(size string) bool { return size == "" })
+	return largest(sizes, f.sizeOf)
 }

@@ -17,6 +17,7 @@ var families = []*Family{
 		sources:  pascalKinds,
 		projects: ".dproj .cbproj .bdsproj .bpr .bpk .dof .dpr .dpk .lpi .lpk fpmake.pp makefile.fpc fpc.cfg makefile",
 		tools:    pascalTools,
+		exports:  readPascalExports, importedAs: "unit.pas",
 		options: []*option{
 			newOption("DCC_CodePage", `<DCC_CodePage>\s*(\d+)`, declare.CodePage),
 			newOption("-Fc", `(?m)^(?:[^#\n]*[\s"'=])?-Fc([\w-]+)`, declare.FreePascalName),
@@ -26,6 +27,7 @@ var families = []*Family{
 		sources:  cKinds,
 		projects: ".vcxproj .vcproj .dsp .cbproj .bpr .bpk .props .uvproj .uvprojx .uv2 .ewp cmakelists.txt " + makefiles,
 		tools:    cTools,
+		exports:  readCNames, importedAs: "header.hpp",
 		options: []*option{
 			newOption("/utf-8", `(?m)^(?:[^#\n]*[\s"'>:;(])?[/-](utf-8)\b`, nil),
 			newOption("/source-charset", `(?m)^[^#\n]*[/-]source-charset:\.?([\w-]+)`, nil),

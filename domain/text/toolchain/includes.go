@@ -20,8 +20,10 @@ type inclusion struct {
 // phpInclusion allows for a directory that is joined to the name.
 var phpInclusion = pattern(`\b(?:include|require)(?:_once)?\b[^;]*?["'](?:\{?\$\w+\}?)?/?([\w./-]+\.\w+)["']`)
 
+var pascalInclusion = inclusion{kinds: pascalKinds, mark: "{$", pattern: pattern(`(?i)\{\$i(?:nclude)?[ \t]+'?([^}'%]+)`), extension: ".inc"}
+
 var inclusions = []inclusion{
-	{kinds: pascalKinds, mark: "{$", pattern: pattern(`(?i)\{\$i(?:nclude)?[ \t]+'?([^}'%]+)`), extension: ".inc"},
+	pascalInclusion,
 	{kinds: "tex ltx", mark: `\in`, pattern: pattern(`\\(?:input|include)\{([^}]+)\}`), extension: ".tex"},
 	{kinds: "tex ltx", mark: `\input `, pattern: pattern(`\\input +([\w./-]+)`), extension: ".tex"},
 	{kinds: "asp asa inc", mark: "<!--", pattern: pattern(`(?i)#include[ \t]+(?:file|virtual)[ \t]*=[ \t]*"([^"]+)"`)},
@@ -34,20 +36,24 @@ var inclusions = []inclusion{
 // encoding which this one declares. text must be ASCII-compatible.
 func Includes(name string, text []byte) (paths []string) {
 	for _, in := range inclusions {
-		if !listed(in.kinds, kindOf(name)) {
+		if listed(in.kinds, kindOf(name)) {
+			paths = append(paths, in.paths(text)...)
+		}
+	}
+	return paths
+}
+
+func (in inclusion) paths(text []byte) (paths []string) {
+	for line := range bytes.Lines(text) {
+		if !bytes.Contains(line, []byte(in.mark)) {
 			continue
 		}
-		for line := range bytes.Lines(text) {
-			if !bytes.Contains(line, []byte(in.mark)) {
-				continue
+		for _, match := range in.pattern().FindAllSubmatch(line, -1) {
+			included := strings.ReplaceAll(strings.TrimSpace(string(match[1])), `\`, "/")
+			if path.Ext(included) == "" {
+				included += in.extension
 			}
-			for _, match := range in.pattern().FindAllSubmatch(line, -1) {
-				included := strings.ReplaceAll(strings.TrimSpace(string(match[1])), `\`, "/")
-				if path.Ext(included) == "" {
-					included += in.extension
-				}
-				paths = append(paths, included)
-			}
+			paths = append(paths, included)
 		}
 	}
 	return paths

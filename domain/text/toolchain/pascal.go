@@ -2,10 +2,7 @@ package toolchain
 
 import (
 	"bytes"
-	"cmp"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -18,18 +15,12 @@ import (
 var (
 	pascalJoinedBefore = pattern(`(?:\+|#\$?[0-9a-fA-F]+)\s*$`)
 	pascalJoinedAfter  = pattern(`^\s*(?:\+|#)`)
-	// pascalOperand has what a literal is compared with or assigned to, and whether that is indexed.
-	pascalOperand = pattern(`(\w+)\s*(\[[^\]]*\]|\^)?\s*(?::=|=|<>|<=|>=|<|>)\s*$`)
 	// pascalTyped has the type of a typed constant or an initialised variable.
 	pascalTyped = pattern(`(?i):\s*((?:packed\s+)?array\s*\[[^\]]*\]\s*of\s+\w+|\w+\s*(?:\[\s*\d+\s*\])?)\s*=\s*(?:\([^()]*)?$`)
 	// pascalCall has the routine whose arguments are open.
 	pascalCall = pattern(`(\w+)\s*\((?:[^()]|\([^()]*\))*$`)
-	// pascalDeclaration has some names and their type.
-	pascalDeclaration = pattern(`(?i)((?:\w+\s*,\s*)*\w+)\s*(?:\([^()]*\)\s*)?:\s*((?:packed\s+)?array\s*(?:\[[^\]]*\])?\s*of\s+\w+|\w+(?:\s*\[\s*\d+\s*\])?)`)
-	// pascalAlias has a name for a short string, and that type.
-	pascalAlias       = pattern(`(?i)(\w+)\s*=\s*(string\s*\[\s*\d+\s*\])`)
-	pascalElements    = pattern(`^(?:packed)?array\[[^\]]*\]of`)
-	pascalRoom        = pattern(`^(?:string\[(\d+)\]|(?:packed)?array\[(\d+)\.\.(\d+)\]of(?:ansi)?char)$`)
+	// pascalArray has the last bounds of an array, if they are a range, and the type of its elements.
+	pascalArray       = pattern(`^(?:packed)?array(?:\[(?:[^\]]*?([\w+-]+)\.\.([\w+-]+)|[^\]]*)\])?of(.*)`)
 	pascalCharType    = pattern(`char\b`)
 	pascalManagers    = pattern(`(?i)\b(?:cwstring|fpwidestring|lazutf8|interfaces|forms|windows)\s*[,;{]`)
 	pascalLongStrings = pattern(`(?i)\{\$(?:[^}]*\bh\+|longstrings\s+on|mode\s+delphi)`)
@@ -40,11 +31,13 @@ const (
 	stringRoutines = "write writeln pos ansipos posex concat insert stringreplace ansireplacestr replacestr format showmessage " +
 		"add append textout textwidth textheight create createfmt outtext outtextxy messagedlg messagebox utf8pos debugln"
 	stringProperties = "caption text hint title asstring"
+	// plainTypes are those that no unit has to be read for.
+	plainTypes       = "string ansistring widestring unicodestring char ansichar widechar pchar integer boolean byte word"
 	shortStringBytes = 255
 )
 
 func (in *inspection) checkPascal() {
-	p := pascalFile{inspection: in}
+	p := pascalFile{inspection: in, scope: scope{in: in, read: readPascalNames}}
 	shortLiterals := !in.readByDelphi() && !in.is("inc") && !pascalLongStrings().Match(in.Head)
 	needsManager := in.needsWideStringManager()
 	for literal, value := range in.initialisedLiterals() {
@@ -59,7 +52,7 @@ func (in *inspection) checkPascal() {
 				"told that the file is UTF-8, Free Pascal makes this a wide string, which turns to question marks without a wide string manager")
 			needsManager = false
 		}
-		if room, fixed := p.roomFor(literal, value); fixed {
+		if room := p.roomFor(literal, value); room != unlimited {
 			in.checkRoom(literal, content, room)
 		} else if shortLiterals {
 			in.checkRoom(literal, content, shortStringBytes)
@@ -83,76 +76,74 @@ func calledBy(before []byte, routines string) bool {
 
 type pascalFile struct {
 	*inspection
-	// types has the types that each name is declared with, in lower case and without spaces.
-	types map[string][]string
-	// aliases has the short strings that the file gives names to.
-	aliases map[string]string
-	// hasRoom says that one of those types holds a fixed number of bytes.
-	hasRoom bool
+	scope
 	// routines says of each one whether it takes only strings.
 	routines map[string]bool
 }
 
-func normalised(code []byte) string {
-	return strings.ToLower(strings.Join(strings.Fields(string(code)), ""))
-}
-
-func (p *pascalFile) typesOf(name []byte) []string {
-	p.readTypes()
-	return p.types[normalised(name)]
-}
-
-func (p *pascalFile) declaresRoom() bool {
-	p.readTypes()
-	return p.hasRoom
-}
-
-func (p *pascalFile) readTypes() {
-	if p.types != nil {
-		return
-	}
-	p.types = map[string][]string{}
-	p.aliases = map[string]string{}
-	for code := range p.code() {
-		p.noteTypes(code)
-	}
-}
-
-func (p *pascalFile) noteTypes(code []byte) {
-	for line := range bytes.Lines(code) {
-		// The pattern is slow, and only the types of text matter.
-		lower := bytes.ToLower(line)
-		if !bytes.Contains(lower, []byte("char")) && !bytes.Contains(lower, []byte("string")) && !p.endsInAlias(lower) {
+// resolved spells out a type, and that of its elements, if they have names.
+func (p *pascalFile) resolved(kind string) string {
+	const deepest = 4
+	arrays := ""
+	for range deepest {
+		if match := pascalArray().FindStringSubmatch(kind); match != nil {
+			arrays += strings.TrimSuffix(kind, match[3])
+			kind = match[3]
 			continue
 		}
-		if bytes.IndexByte(line, '[') >= 0 {
-			for _, match := range pascalAlias().FindAllSubmatch(line, -1) {
-				p.aliases[normalised(match[1])] = normalised(match[2])
-			}
+		if listed(plainTypes, kind) || strings.HasPrefix(kind, "string[") {
+			break
 		}
-		for _, match := range pascalDeclaration().FindAllSubmatch(line, -1) {
-			for name := range strings.SplitSeq(normalised(match[1]), ",") {
-				p.noteType(name, p.resolved(normalised(match[2])))
-			}
+		definitions := p.meanings(asType, kind)
+		if len(definitions) != 1 {
+			break
 		}
+		kind = definitions[0]
 	}
+	return arrays + kind
 }
 
-// endsInAlias reports whether a line ends by declaring something with one of the file's own types.
-func (p *pascalFile) endsInAlias(line []byte) bool {
-	kind := bytes.Trim(line[bytes.LastIndexByte(line, ':')+1:], " \t\r\n;")
-	return p.aliases[string(kind)] != ""
+// textTypes returns those of some types that are of text, spelled out.
+func (p *pascalFile) textTypes(kinds []string) (texts []string) {
+	for _, kind := range kinds {
+		kind = p.resolved(kind)
+		if strings.Contains(kind, "char") || strings.Contains(kind, "string") {
+			texts = append(texts, kind)
+		}
+	}
+	return texts
 }
 
-func (p *pascalFile) resolved(kind string) string { return cmp.Or(p.aliases[kind], kind) }
+// An operand is what a literal is compared with or assigned to.
+type operand struct {
+	name              string
+	isMember, indexed bool
+}
 
-func (p *pascalFile) noteType(name, kind string) {
-	const most = 8
-	known := p.types[name]
-	if len(known) < most && !slices.Contains(known, kind) {
-		p.types[name] = append(known, kind)
-		p.hasRoom = p.hasRoom || pascalRoom().MatchString(kind)
+// operandIn returns the operand that the code before a literal ends in, with its operator.
+func operandIn(before []byte) (o operand, found bool) {
+	code := strings.TrimSpace(string(before))
+	left := strings.TrimRight(strings.TrimSuffix(code, ":="), "=<>")
+	if left == code {
+		return o, false
 	}
+	left, o.indexed = strings.CutSuffix(strings.TrimSpace(left), "^")
+	if opening := strings.LastIndexByte(left, '['); opening >= 0 && strings.HasSuffix(left, "]") {
+		left = left[:opening]
+		o.indexed = true
+	}
+	owner, name := cutLastName(left)
+	o.name = strings.ToLower(name)
+	o.isMember = strings.HasSuffix(owner, ".")
+	return o, name != ""
+}
+
+func (p *pascalFile) typesOf(o operand) []string {
+	// A property such as Caption is more likely a library's than a namesake in one of the project's units.
+	if o.isMember && listed(stringProperties, o.name) {
+		return p.textTypes(p.ownMeanings(asVariable, o.name))
+	}
+	return p.textTypes(p.meanings(asVariable, o.name))
 }
 
 // holdsText reports whether a type, or the elements of an array, can hold a character of several bytes.
@@ -172,10 +163,10 @@ func (p *pascalFile) usedAsString(literal syntax.Region) bool {
 		return true
 	}
 	if match := pascalTyped().FindSubmatch(before); match != nil {
-		return p.holdsText(normalised(match[1]))
+		return p.holdsText(p.resolved(normalised(match[1])))
 	}
-	if match := pascalOperand().FindSubmatch(before); match != nil {
-		return p.isText(match[1], len(match[2]) > 0)
+	if o, found := operandIn(before); found {
+		return p.isText(o)
 	}
 	rest := bytes.TrimSpace(after)
 	isArgument := bytes.HasPrefix(rest, []byte(",")) || bytes.HasPrefix(rest, []byte(")"))
@@ -201,52 +192,53 @@ func (p *pascalFile) takesOnlyStrings(name []byte) bool {
 	return p.routines[normalised(name)]
 }
 
-// isText reports whether every declaration of a name in this file makes it, or its element, a string.
-func (p *pascalFile) isText(name []byte, indexed bool) bool {
-	types := p.typesOf(name)
-	if len(types) == 0 {
-		return !indexed && listed(stringProperties, normalised(name))
+// isText reports whether every declaration of an operand makes it, or its element, a string.
+func (p *pascalFile) isText(o operand) bool {
+	types := p.typesOf(o)
+	if slices.ContainsFunc(types, func(kind string) bool { return !p.holdsText(kind) || o.indexed != strings.Contains(kind, "array") }) {
+		return false
 	}
-	return !slices.ContainsFunc(types, func(kind string) bool { return !p.holdsText(kind) || indexed != strings.Contains(kind, "array") })
+	// A string in another unit may be only a namesake, so it proves nothing.
+	isOwnString := len(types) > 0 && p.ownMeanings(asVariable, o.name) != nil
+	return isOwnString || !o.indexed && listed(stringProperties, o.name)
 }
 
-// typeFor returns the type that a literal is stored in, if the file shows just one.
-func (p *pascalFile) typeFor(literal syntax.Region, in initialiser) string {
-	before := bytes.TrimRight(p.before(literal), " \t\r\n")
-	// The patterns are slow, and most files have no variable of fixed size to assign to.
-	if bytes.HasSuffix(before, []byte(":=")) && p.declaresRoom() {
-		if match := pascalOperand().FindSubmatch(before); match != nil && len(match[2]) == 0 && len(p.typesOf(match[1])) == 1 {
-			return p.typesOf(match[1])[0]
-		}
+// typesFor returns the types that a literal may be stored in.
+func (p *pascalFile) typesFor(literal syntax.Region, in initialiser) []string {
+	before := bytes.TrimSpace(p.before(literal))
+	if o, found := operandIn(before); found && bytes.HasSuffix(before, []byte(":=")) {
+		return p.typesOf(o)
 	}
-	colon := bytes.LastIndexByte(in.declared, ':')
-	if colon < 0 {
-		return "" // It is no typed constant.
+	if label, inRecordConstant := bytes.CutSuffix(before, []byte(":")); inRecordConstant {
+		_, field := cutLastName(string(label))
+		return p.textTypes(p.meanings(asMember, strings.ToLower(field)))
 	}
-	p.readTypes()
-	kind := normalised(in.declared[colon+1:])
-	if element := pascalElements().ReplaceAllString(kind, ""); !strings.HasSuffix(element, "char") {
-		kind = element
+	if colon := bytes.LastIndexByte(in.declared, ':'); colon >= 0 {
+		return []string{p.resolved(normalised(in.declared[colon+1:]))}
 	}
-	return p.resolved(kind)
+	return nil
 }
 
 // roomFor returns the size of the short string or array of characters that a literal is stored in.
-func (p *pascalFile) roomFor(literal syntax.Region, in initialiser) (room int, fixed bool) {
-	match := pascalRoom().FindStringSubmatch(p.typeFor(literal, in))
-	if match == nil {
-		return 0, false
-	}
-	if match[1] != "" {
-		return number(match[1]), true
-	}
-	return number(match[3]) - number(match[2]) + 1, true
+func (p *pascalFile) roomFor(literal syntax.Region, in initialiser) int {
+	return largest(p.typesFor(literal, in), p.roomIn)
 }
 
-func number(digits string) int {
-	n, err := strconv.Atoi(digits)
-	if err != nil {
-		return math.MaxInt32
+// roomIn returns how many bytes a type holds or, if it is an array of strings, each of those.
+func (p *pascalFile) roomIn(kind string) int {
+	if size, isShort := strings.CutPrefix(kind, "string["); isShort {
+		return p.sizeOf(strings.TrimSuffix(size, "]"))
 	}
-	return n
+	match := pascalArray().FindStringSubmatch(kind)
+	if match == nil {
+		return unlimited
+	}
+	if !listed("char ansichar", match[3]) {
+		return p.roomIn(match[3])
+	}
+	first, last := p.sizeOf(match[1]), p.sizeOf(match[2])
+	if first == unlimited || last == unlimited {
+		return unlimited
+	}
+	return last - first + 1
 }

@@ -25,6 +25,8 @@ type initialiser struct {
 	number int
 	// declared is the end of the code before its "=". It is nil outside any initialiser.
 	declared []byte
+	// isList says that the value starts with a bracket.
+	isList bool
 	// position counts the strings since the last brace.
 	position int
 }
@@ -57,6 +59,7 @@ func (i initialiser) after(code []byte) initialiser {
 	for at := range offsetsOf(code, "=") {
 		if startsInitialiser(code[:at], code[at+1:]) {
 			i = initialiser{number: i.number + 1, declared: code[max(at-contextBytes, 0):at]}
+			i.isList = len(bytes.TrimSpace(code[at+1:])) > 0
 		}
 	}
 	if bytes.ContainsAny(code, "{}") {

@@ -65,6 +65,7 @@ func (s *Survey) Build(file workspace.Location) Build {
 			}
 		}
 	}
+	build.Imported = func(paths []string) []*toolchain.Names { return s.imported(file, family, paths) }
 	return build
 }
 
@@ -121,21 +122,27 @@ func (s *Survey) projectsAside(dir workspace.Location, family *toolchain.Family)
 			name := strings.ToLower(sub.Path.Base())
 			return !slices.ContainsFunc(buildDirWords, func(word string) bool { return strings.HasPrefix(name, word) })
 		})
-		left := maxBuildDirs
-		for range buildDirDepth {
-			var below []workspace.Location
-			for _, sub := range level[:min(len(level), left)] {
-				left--
-				projects = append(projects, s.projectsIn(sub, family)...)
-				below = append(below, s.subdirectories(sub)...)
-			}
-			level = below
+		for _, sub := range s.descend(level, maxBuildDirs) {
+			projects = append(projects, s.projectsIn(sub, family)...)
 		}
 		for i := range projects {
 			projects[i].text = bytes.ToLower(projects[i].text)
 		}
 		return projects
 	})
+}
+
+// descend returns some directories and those a little below them, level by level, up to a number in all.
+func (s *Survey) descend(level []workspace.Location, most int) (dirs []workspace.Location) {
+	for range buildDirDepth {
+		var below []workspace.Location
+		for _, dir := range level[:min(len(level), most-len(dirs))] {
+			dirs = append(dirs, dir)
+			below = append(below, s.subdirectories(dir)...)
+		}
+		level = below
+	}
+	return dirs
 }
 
 func (s *Survey) list(dir workspace.Location) []ports.Entry {

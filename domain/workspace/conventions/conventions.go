@@ -48,6 +48,8 @@ type memory struct {
 	enclosed        memo[workspace.Place, bool]
 	builds          memo[buildKey, Build]
 	asides          memo[buildKey, []project]
+	modules         memo[buildKey, module]
+	sources         memo[workspace.Place, map[string][]workspace.Location]
 	habits          memo[habitKey, habits]
 
 	folders  memo[workspace.Place, *folder]

@@ -1,0 +1,129 @@
+package toolchain
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Names are what a file of C or Pascal declares, as far as that tells the room for a text.
+type Names struct {
+	// Imports are the paths, as written but with slashes, of the headers or units that the file uses.
+	Imports  []string
+	meanings map[declaredName][]string
+}
+
+type declaredName struct {
+	role role
+	name string
+}
+
+// A role is what a name is declared as, and so what its meanings are. Those are kept as written,
+// since they may use the names of other files.
+type role uint8
+
+const (
+	asConstant role = iota // its values
+	asType                 // its definitions; in C, its sizes
+	asVariable             // its types; in C, its sizes
+	asMember               // the same, in a struct or record
+	asStruct               // the sizes of its members that can take a string, in order and with commas between
+)
+
+// unlimited is a size that is large enough for anything.
+const unlimited = math.MaxInt32
+
+func (n *Names) note(as role, name, meaning string) {
+	const most, longest = 16, 1024
+	if n.meanings == nil {
+		n.meanings = map[declaredName][]string{}
+	}
+	key := declaredName{as, name}
+	if known := n.meanings[key]; len(known) < most && len(meaning) <= longest && !slices.Contains(known, meaning) {
+		n.meanings[key] = append(known, meaning)
+	}
+}
+
+// IsImportable reports whether a file may be a header or a unit.
+func IsImportable(name string) bool { return listed("h hpp hh hxx h++ inl inc pas pp", kindOf(name)) }
+
+// Exports returns the names that one of the family's files gives to those that import it.
+// text must be ASCII-compatible.
+func (f *Family) Exports(text []byte) *Names {
+	return f.exports(&inspection{Conversion: Conversion{Source: Source{Name: f.importedAs}}, decoded: text})
+}
+
+// joinedCode returns the text with a space for each comment and literal.
+func (in *inspection) joinedCode() []byte {
+	return bytes.Join(slices.Collect(in.code()), []byte(" "))
+}
+
+// A scope is the names that a file can use. It reads the file's own when first asked, and those of
+// its imports only for a name that the file does not declare.
+type scope struct {
+	in       *inspection
+	read     func(*inspection) *Names
+	own      *Names
+	imported []*Names
+	// isWhole says that the imports have been read.
+	isWhole bool
+}
+
+func (s *scope) ownMeanings(as role, name string) []string {
+	if s.own == nil {
+		s.own = s.read(s.in)
+	}
+	return s.own.meanings[declaredName{as, name}]
+}
+
+// meanings returns those that the file gives a name, or else all that its imports give it.
+func (s *scope) meanings(as role, name string) (found []string) {
+	if own := s.ownMeanings(as, name); own != nil || s.in.Build.Imported == nil {
+		return own
+	}
+	if !s.isWhole {
+		s.imported = s.in.Build.Imported(s.own.Imports)
+		s.isWhole = true
+	}
+	for _, names := range s.imported {
+		found = append(found, names.meanings[declaredName{as, name}]...)
+	}
+	return found
+}
+
+// sizeOf works out a sum of numbers and constants. Of a constant's values it takes the largest.
+func (s *scope) sizeOf(sum string) (size int) {
+	for term := range strings.SplitSeq(strings.ReplaceAll(sum, "-", "+-"), "+") {
+		term = strings.TrimSpace(term)
+		value := number(term)
+		if value == unlimited && term != "" {
+			value = largest(s.meanings(asConstant, term), number)
+		}
+		if value == unlimited {
+			return unlimited
+		}
+		size = min(size+value, unlimited)
+	}
+	return size
+}
+
+// largest returns the size of the largest of a name's meanings. With none, it is unlimited.
+func largest(meanings []string, sizeOf func(string) int) (size int) {
+	if len(meanings) == 0 {
+		return unlimited
+	}
+	for _, meaning := range meanings {
+		size = max(size, sizeOf(meaning))
+	}
+	return size
+}
+
+func number(digits string) int {
+	n, err := strconv.ParseInt(digits, 10, 32)
+	if err != nil {
+		return unlimited
+	}
+	return int(n)
+}
