@@ -3,6 +3,7 @@ package toolchain
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -46,6 +47,18 @@ type Setting struct {
 	File, Option string
 
 	option *option
+	// others are those in the same file that name other encodings, for other sources or configurations.
+	others []Setting
+}
+
+// forFilesIn returns the setting that names an encoding, or else the file's first.
+func (s Setting) forFilesIn(encoding *charset.Encoding) Setting {
+	for _, other := range s.others {
+		if other.Encoding == encoding {
+			return other
+		}
+	}
+	return s
 }
 
 // With adds what a more distant project file says.
@@ -118,19 +131,22 @@ func (f *Family) Read(name string, text []byte) Build {
 	if kindOf(name) == "xml" {
 		text = xmlComment().ReplaceAll(text, nil)
 	}
+	var settings []Setting
 	lower := charset.LowerASCII(text)
 	for _, o := range f.options {
 		if !bytes.Contains(lower, []byte(strings.ToLower(strings.TrimLeft(o.name, "/")))) {
 			continue
 		}
-		match := o.pattern().FindSubmatch(text)
-		if match == nil {
-			continue
+		for _, match := range o.pattern().FindAllSubmatch(text, -1) {
+			encoding := declare.LookupOption(string(match[1]))
+			if encoding != nil && !slices.ContainsFunc(settings, func(s Setting) bool { return s.Encoding == encoding }) {
+				settings = append(settings, Setting{Encoding: encoding, File: name, Option: o.name, option: o})
+			}
 		}
-		if encoding := declare.LookupOption(string(match[1])); encoding != nil {
-			build.Setting = Setting{Encoding: encoding, File: name, Option: o.name, option: o}
-			break
-		}
+	}
+	if len(settings) > 0 {
+		build.Setting = settings[0]
+		build.Setting.others = settings[1:]
 	}
 	return build
 }

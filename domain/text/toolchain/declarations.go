@@ -50,7 +50,7 @@ func (in *inspection) readsAlike(other *charset.Encoding) bool {
 }
 
 func (in *inspection) checkSetting() {
-	setting := in.Build.Setting
+	setting := in.Build.Setting.forFilesIn(in.From)
 	overridden := in.BOM && (in.is(pascalKinds) || in.is(dotNetKinds) || setting.Option == "/source-charset" || in.is("html htm shtml"))
 	if setting.Encoding == nil || setting.Encoding == in.To || overridden {
 		return

@@ -40,7 +40,7 @@ var families = []*Family{
 		nested:   ".settings/org.eclipse.core.resources.prefs nbproject/project.properties",
 		options: []*option{
 			newOption("project.build.sourceEncoding", `<project\.build\.sourceEncoding>\s*([\w-]+)`, nil),
-			newOption("options.encoding", `options\.encoding\s*=\s*["']([\w-]+)`, nil),
+			newOption("options.encoding", `(?m)^(?:/?[^/\n])*?options\.encoding\s*=\s*["']([\w-]+)`, nil),
 			newOption("maven-compiler-plugin", `maven-compiler-plugin</artifactId>`+plainElements+`<configuration>`+plainElements+`<encoding>\s*([\w-]+)`, nil),
 			newOption("javac", `<javac\s[^>]*?\bencoding\s*=\s*["']([\w-]+)`, nil),
 			newOption("encoding", `<property\s+name="(?:[\w.]*(?:source|src|compil|javac)[\w.]*)?enc(?:oding)?"\s+value="([\w-]+)`, nil),

@@ -20,10 +20,13 @@ var projects = map[string]string{
 	"paged.lpi":   `<CustomOptions Value="-Fccp1251"/>`,
 	"app.vcxproj": "", "utf8.vcxproj": "<AdditionalOptions>/utf-8 %(AdditionalOptions)</AdditionalOptions>",
 	"old.dsp": "", "old.bpr": "", "app.uvprojx": "", "paged.csproj": "<CodePage>1251</CodePage>",
-	"build.xml":      `<javac srcdir="src"` + "\n" + ` encoding="GBK"/>`,
-	"plugin/pom.xml": "<artifactId>maven-compiler-plugin</artifactId><configuration><source>6</source><encoding>GBK</encoding>",
-	"site/pom.xml":   "<!-- <javac encoding='GBK'> --><artifactId>maven-compiler-plugin</artifactId></plugin><plugin><configuration><encoding>GBK</encoding>",
-	"Makefile":       "all:", "GNUmakefile": "CFLAGS = -finput-charset=cp1251", "pom.xml": "<project.build.sourceEncoding>GBK<",
+	"build.xml":        `<javac srcdir="src"` + "\n" + ` encoding="GBK"/>`,
+	"two/build.xml":    `<javac srcdir="test" encoding="UTF-8"/><javac srcdir="src" encoding="GBK"/>`,
+	"build.gradle":     "options.encoding = 'UTF-8'\n// options.encoding = 'GBK'",
+	"two/build.gradle": "compileTestJava.options.encoding = 'UTF-8'\ncompileJava.options.encoding = 'GBK'",
+	"plugin/pom.xml":   "<artifactId>maven-compiler-plugin</artifactId><configuration><source>6</source><encoding>GBK</encoding>",
+	"site/pom.xml":     "<!-- <javac encoding='GBK'> --><artifactId>maven-compiler-plugin</artifactId></plugin><plugin><configuration><encoding>GBK</encoding>",
+	"Makefile":         "all:", "GNUmakefile": "CFLAGS = -finput-charset=cp1251", "pom.xml": "<project.build.sourceEncoding>GBK<",
 }
 
 func source(name, text, projectNames string) toolchain.Source {
@@ -173,6 +176,10 @@ var samples = []sample{
 	{"ru.properties", "cp1251", "", "# Окно\ntitle=Окно", "2 toolchain"},
 	{"A.java", "gbk", "build.xml", "// 成功", "1 declaration"},
 	{"A.java", "gbk", "plugin/pom.xml", "// 成功", "1 declaration"},
+	{"A.java", "gbk", "two/build.xml", "// 成功", "1 declaration"},
+	{"A.java", "cp1251", "two/build.xml", "// Окно", ""},
+	{"A.java", "gbk", "two/build.gradle", "// 成功", "1 declaration"},
+	{"A.java", "gbk", "build.gradle", "// 成功", ""},
 	{"A.java", "gbk", "site/pom.xml", "// 成功", ""},
 	{"A.cs", "cp1251", "paged.csproj", "// Окно", ""},
 
