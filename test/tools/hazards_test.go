@@ -178,6 +178,14 @@ func (s *toolSuite) TestAScriptStaysInTheCharsetThatItsPageGivesIt() {
 	s.Equal(tree{"a.html": page, "menu.js": old, "other.js": phrase}, s.w.Tree())
 }
 
+func (s *toolSuite) TestAFormGoesByTheDelphiThatItsUnitNeeds() {
+	old := in("cp1251", phrase)
+	s.w.PutAll(tree{"New.pas": "uses Vcl.Forms;" + old, "New.dfm": old, "Old.pas": "uses Forms;" + old, "Old.dfm": old})
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Equal([]string{"/work/Old.dfm", "/work/Old.pas"}, r.Strings("hazards.*.path"))
+	s.Equal("\uFEFF"+phrase, s.w.Get("New.dfm"))
+}
+
 func (s *toolSuite) TestAnIDEsSettingHoldsJavaBack() {
 	source := in("cp1251", phrase)
 	s.w.PutAll(tree{

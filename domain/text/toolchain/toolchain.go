@@ -76,6 +76,21 @@ func (s Source) WithOwnSigns() Source {
 	return s
 }
 
+// UnitOfForm returns the name of the unit that belongs to a Delphi form, if nothing else has shown
+// which Delphi reads that. It returns "" for other files.
+func (b Build) UnitOfForm(name string) string {
+	if kindOf(name) != "dfm" || b.Tools&^delphiProgram != 0 {
+		return ""
+	}
+	return strings.TrimSuffix(name, path.Ext(name)) + ".pas"
+}
+
+// WithUnit adds the versions of Delphi that the code of a form's unit needs.
+func (b Build) WithUnit(code []byte) Build {
+	b.Tools |= delphiShownBy(code)
+	return b
+}
+
 func (s Source) usesDelphisUnits() bool {
 	// The patterns are slow, so each is tried only where its word is.
 	hasForms := s.headHas("forms") && formUnit().Match(s.Head)
