@@ -186,6 +186,26 @@ func (s *toolSuite) TestAFormGoesByTheDelphiThatItsUnitNeeds() {
 	s.Equal("\uFEFF"+phrase, s.w.Get("New.dfm"))
 }
 
+func (s *toolSuite) TestAPageStaysWithWhatIsReadInItsCharset() {
+	words := strings.TrimPrefix(phrase, "// ")
+	old := in("cp1251", words)
+	page := func(tags string) string { return `<meta charset="windows-1251">` + tags + old }
+	mixed := old + old + words
+	held := tree{
+		"a.html": page(`<script src="mixed.js?v=2"></script><script src="/shared.js"></script>`), "mixed.js": mixed,
+		"b.html": page(`<script src="shared.js"></script>`), "shared.js": old,
+		"c.html": page(`<link rel="stylesheet" href="mixed.css">`), "mixed.css": mixed,
+		"d.shtml": page(`<!--#include virtual="/mixed.txt" -->`), "mixed.txt": mixed,
+		"remarks.js": "/*" + mixed + "*/", "own.css": `@charset "windows-1251";` + mixed,
+	}
+	s.w.PutAll(held)
+	s.w.Put("free.html", page(`<script src="remarks.js"></script><link href="own.css"><script src="mixed.js" charset="cp1251"></script>`))
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Subset(s.w.Tree(), held)
+	s.Contains(r.Text, "the same encoding as mixed.js")
+	s.Contains(s.w.Get("free.html"), words)
+}
+
 func (s *toolSuite) TestAnIDEsSettingHoldsJavaBack() {
 	source := in("cp1251", phrase)
 	s.w.PutAll(tree{

@@ -13,8 +13,10 @@ import (
 
 // ties are what binds a file to the encoding of other files.
 type ties struct {
-	includes []string
-	scripts  []toolchain.Script
+	includes  []string
+	resources []toolchain.Resource
+	// dependsOnPage says that it is a script or style sheet whose text needs its pages to be in its encoding.
+	dependsOnPage bool
 	// declared is what the file says its encoding is.
 	declared *charset.Encoding
 	// siteEncodings are those that its code gives the browser or the database.
@@ -30,11 +32,12 @@ func tiesOf(file *textfile.File) ties {
 	name := file.Path.Base()
 	own, _ := declare.First(name, file.Bytes())
 	t := ties{
-		includes: toolchain.Includes(name, file.Bytes()), scripts: toolchain.Scripts(name, file.Bytes()),
+		includes: toolchain.Includes(name, file.Bytes()), resources: toolchain.Resources(name, file.Bytes()),
 		declared: own.Encoding, siteEncodings: toolchain.SiteEncodings(name, file.Bytes()),
 	}
 	if !file.Assumed {
 		t.readings = append(slices.Clone(file.Equivalent), file.Encoding)
+		t.dependsOnPage = own.Encoding == nil && !file.BOM && toolchain.DependsOnPage(name, file.Bytes())
 	}
 	return t
 }
@@ -65,13 +68,22 @@ func inclusionsOf(files []Conversion, byPath map[string]*Conversion) inclusions 
 	for i := range files {
 		file := &files[i]
 		for _, name := range file.ties.includes {
-			if found := findIncluded(byPath, file.Path, name); found != nil && found != file {
-				in.includes[file] = append(in.includes[file], found)
-				in.includedBy[found] = append(in.includedBy[found], file)
+			in.link(file, findIncluded(byPath, file.Path, name))
+		}
+		for _, resource := range file.ties.resources {
+			if found := findIncluded(byPath, file.Path, resource.Path); found != nil && resource.Encoding == nil && found.ties.dependsOnPage {
+				in.link(file, found)
 			}
 		}
 	}
 	return in
+}
+
+func (in inclusions) link(file, included *Conversion) {
+	if included != nil && included != file {
+		in.includes[file] = append(in.includes[file], included)
+		in.includedBy[included] = append(in.includedBy[included], file)
+	}
 }
 
 func pathKey(name string) string {

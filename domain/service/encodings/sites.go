@@ -55,12 +55,15 @@ func holdSites(files []Conversion, to *charset.Encoding) (anchors []anchor) {
 	return anchors
 }
 
-// holdScripts holds back the scripts that a page tells the browser to read in an old encoding.
+// holdScripts holds back the scripts and style sheets that a page tells the browser to read in an old encoding.
 func holdScripts(files []Conversion, byPath map[string]*Conversion, to *charset.Encoding) {
 	for _, page := range files {
-		for _, script := range page.ties.scripts {
-			if found := findIncluded(byPath, page.Path, script.Path); found != nil && script.Encoding != to {
-				found.hold(fmt.Sprintf("%s loads it as %s", page.baseName(), script.Encoding), "change the charset of that <script> first")
+		for _, script := range page.ties.resources {
+			if script.Encoding == nil || script.Encoding == to {
+				continue
+			}
+			if found := findIncluded(byPath, page.Path, script.Path); found != nil {
+				found.hold(fmt.Sprintf("%s loads it as %s", page.baseName(), script.Encoding), "change the charset of its tag first")
 			}
 		}
 	}

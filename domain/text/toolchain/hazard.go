@@ -9,6 +9,7 @@ import (
 	"sort"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
+	"github.com/scripthold/scripthold/domain/encoding/declare"
 	"github.com/scripthold/scripthold/domain/text/syntax"
 )
 
@@ -93,6 +94,12 @@ type inspection struct {
 	lineFeeds, countedTo int
 }
 
+// inspectionOf looks at a file that is not being converted. text must be ASCII-compatible.
+func inspectionOf(name string, text []byte) *inspection {
+	source := Source{Name: name, Head: text[:min(len(text), declare.Window)]}
+	return &inspection{Conversion: Conversion{Source: source, From: charset.UTF8}, decoded: text}
+}
+
 func (in *inspection) beyondASCII() bool {
 	if in.From.ASCIICompatible() {
 		return charset.ASCIIPrefix(in.raw) < len(in.raw) || bytes.Contains(in.raw, []byte("\x1b$"))
@@ -115,7 +122,7 @@ func (in *inspection) regions() []syntax.Region {
 	}
 	in.lexed = []syntax.Region{{Kind: syntax.Code, End: len(in.text())}}
 	name := in.Name
-	if in.is(resourceKinds + " y") {
+	if in.is(resourceKinds + " y css") {
 		name = "like.c" // These have the comments and literals of C.
 	}
 	if language, ok := syntax.For(name, in.Head); ok && len(in.text()) > 0 {

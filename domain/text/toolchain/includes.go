@@ -26,7 +26,7 @@ var inclusions = []inclusion{
 	pascalInclusion,
 	{kinds: "tex ltx", mark: `\in`, pattern: pattern(`\\(?:input|include)\{([^}]+)\}`), extension: ".tex"},
 	{kinds: "tex ltx", mark: `\input `, pattern: pattern(`\\input +([\w./-]+)`), extension: ".tex"},
-	{kinds: "asp asa inc", mark: "<!--", pattern: pattern(`(?i)#include[ \t]+(?:file|virtual)[ \t]*=[ \t]*"([^"]+)"`)},
+	{kinds: "asp asa inc shtml html htm", mark: "<!--", pattern: pattern(`(?i)#include[ \t]+(?:file|virtual)[ \t]*=[ \t]*"([^"]+)"`)},
 	{kinds: phpKinds + " inc", mark: "include", pattern: phpInclusion},
 	{kinds: phpKinds + " inc", mark: "require", pattern: phpInclusion},
 	{kinds: resourceKinds, mark: "#include", pattern: pattern(`#include[ \t]+"([^"]+)"`)},

@@ -42,9 +42,7 @@ var (
 // SiteEncodings returns the legacy encodings that a file's code names for its site's pages or
 // database. text must be ASCII-compatible.
 func SiteEncodings(name string, text []byte) (encodings []*charset.Encoding) {
-	source := Source{Name: name, Head: text[:min(len(text), declare.Window)]}
-	in := &inspection{Conversion: Conversion{Source: source}, decoded: text}
-	for m := range in.mentions() {
+	for m := range inspectionOf(name, text).mentions() {
 		if m.siteWide && !slices.Contains(encodings, m.encoding) {
 			encodings = append(encodings, m.encoding)
 		}

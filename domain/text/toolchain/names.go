@@ -52,7 +52,7 @@ func IsImportable(name string) bool { return listed("h hpp hh hxx h++ inl inc pa
 // Exports returns the names that one of the family's files gives to those that import it.
 // text must be ASCII-compatible.
 func (f *Family) Exports(text []byte) *Names {
-	return f.exports(&inspection{Conversion: Conversion{Source: Source{Name: f.importedAs}}, decoded: text})
+	return f.exports(inspectionOf(f.importedAs, text))
 }
 
 // joinedCode returns the text with a space for each comment and literal.

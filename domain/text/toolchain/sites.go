@@ -17,36 +17,45 @@ func StartsSite(name string) bool {
 // IsPartOfPages reports whether a file's text can end up in the pages of its site.
 func IsPartOfPages(name string) bool { return listed(markupKinds+" js", kindOf(name)) }
 
-// A Script is one that a page loads in an encoding of its own.
-type Script struct {
-	Path     string
+// A Resource is a script or style sheet that a page loads.
+type Resource struct {
+	Path string
+	// Encoding is the one that its tag gives it. If that is nil, it is read in the page's.
 	Encoding *charset.Encoding
 }
 
 var (
-	scriptSource  = pattern(`\ssrc\s*=\s*\\?["']?/?([^"'\\\s?>]+)`)
-	scriptCharset = pattern(`\scharset\s*=\s*\\?["']?([\w-]+)`)
+	resourcePath    = pattern(`\s(?:src\s*=\s*\\?["']?/?([^"'\\\s?>]+)|href\s*=\s*\\?["']?/?([^"'\\\s?>]+\.css))`)
+	resourceCharset = pattern(`\scharset\s*=\s*\\?["']?([\w-]+)`)
 )
 
-// Scripts returns those of a page, with their paths in lower case. text must be ASCII-compatible.
-func Scripts(name string, text []byte) (scripts []Script) {
+// Resources returns those of a page, with their paths in lower case. text must be ASCII-compatible.
+func Resources(name string, text []byte) (resources []Resource) {
 	const longestTag = 512
 	if !listed(markupKinds, kindOf(name)) {
 		return nil
 	}
 	lower := charset.LowerASCII(text)
-	for at := range offsetsOf(lower, "<script") {
-		tag, _, _ := bytes.Cut(lower[at:min(at+longestTag, len(lower))], []byte(">"))
-		if !bytes.Contains(tag, []byte("charset")) {
-			continue
-		}
-		source, named := scriptSource().FindSubmatch(tag), scriptCharset().FindSubmatch(tag)
-		if source == nil || named == nil {
-			continue
-		}
-		if encoding, err := charset.Lookup(string(named[1])); err == nil {
-			scripts = append(scripts, Script{Path: string(source[1]), Encoding: encoding})
+	for _, opening := range []string{"<script", "<link"} {
+		for at := range offsetsOf(lower, opening) {
+			tag, _, _ := bytes.Cut(lower[at:min(at+longestTag, len(lower))], []byte(">"))
+			source := resourcePath().FindSubmatch(tag)
+			if source == nil {
+				continue
+			}
+			resource := Resource{Path: string(source[1]) + string(source[2])}
+			if named := resourceCharset().FindSubmatch(tag); named != nil {
+				resource.Encoding, _ = charset.Lookup(string(named[1])) // A browser ignores an unknown name too.
+			}
+			resources = append(resources, resource)
 		}
 	}
-	return scripts
+	return resources
+}
+
+// DependsOnPage reports whether a script or style sheet has text outside its comments that a browser
+// would get wrong in another encoding. text must be ASCII-compatible.
+func DependsOnPage(name string, text []byte) bool {
+	in := inspectionOf(name, text)
+	return in.is("js css") && in.firstInCode() >= 0
 }
