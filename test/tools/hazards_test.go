@@ -206,6 +206,19 @@ func (s *toolSuite) TestAPageStaysWithWhatIsReadInItsCharset() {
 	s.Contains(s.w.Get("free.html"), words)
 }
 
+func (s *toolSuite) TestWhatAnInstallerShowsNeedsABOM() {
+	old := in("cp1251", phrase)
+	s.w.PutAll(tree{
+		"win/a.nsi": "!insertmacro MUI_PAGE_LICENSE \"${TOP}\\COPYING\"\r\n;LicenseData other.txt\r\nLicenseLangString l ${LANG_RUSSIAN} ru.txt ; text\r\n",
+		"win/b.iss": "LicenseFile=..\\doc\\Terms of use.txt\r\n; InfoAfterFile=other.txt\r\nName: ru; InfoBeforeFile: \"before.txt\"; InfoAfterFile: after.txt\r\n",
+		"COPYING":   old, "win/ru.txt": old, "doc/Terms of use.txt": old, "win/before.txt": old, "win/after.txt": old, "win/other.txt": old,
+	})
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Equal(5, r.Int("heldBackCount"))
+	s.Equal(phrase, s.w.Get("win/other.txt"))
+	s.Zero(s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8", "bom": "always"}).Int("heldBackCount"))
+}
+
 func (s *toolSuite) TestAnIDEsSettingHoldsJavaBack() {
 	source := in("cp1251", phrase)
 	s.w.PutAll(tree{

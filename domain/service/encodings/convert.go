@@ -81,6 +81,7 @@ type Conversion struct {
 	Named bool `json:"-"`
 
 	write   *commit.Write
+	hasBOM  bool     // once it is converted
 	notes   []string // on what the project declares, if the file is converted
 	build   conventions.Build
 	ties    ties

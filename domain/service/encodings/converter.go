@@ -199,6 +199,7 @@ func (c converter) transcode(ctx context.Context, file *textfile.File, named boo
 	}
 	out.State = Converted
 	out.write = &write
+	out.hasBOM = withBOM
 	c.describe(ctx, file, out)
 	conversion := toolchain.Conversion{
 		Source: source, Path: string(file.Path), Proven: file.Proven,

@@ -13,7 +13,9 @@ import (
 
 // ties are what binds a file to the encoding of other files.
 type ties struct {
-	includes  []string
+	includes []string
+	// shown are the texts that it has an installer show.
+	shown     []string
 	resources []toolchain.Resource
 	// dependsOnPage says that it is a script or style sheet whose text needs its pages to be in its encoding.
 	dependsOnPage bool
@@ -33,6 +35,7 @@ func tiesOf(file *textfile.File) ties {
 	own, _ := declare.First(name, file.Bytes())
 	t := ties{
 		includes: toolchain.Includes(name, file.Bytes()), resources: toolchain.Resources(name, file.Bytes()),
+		shown:    toolchain.ShownByInstaller(name, file.Bytes()),
 		declared: own.Encoding, siteEncodings: toolchain.SiteEncodings(name, file.Bytes()),
 	}
 	if !file.Assumed {
@@ -109,6 +112,7 @@ func keepUnitsTogether(files []Conversion, to *charset.Encoding) {
 	in := inclusionsOf(files, byPath)
 	in.releaseDeclared(files)
 	holdScripts(files, byPath, to)
+	holdInstallerTexts(files, byPath, to)
 	anchors := in.anchors(files, to)
 	anchors = append(holdSites(files, to), anchors...)
 	// A unit needs holding only once, so all the anchors share these.

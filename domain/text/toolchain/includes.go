@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// An inclusion is a way to read another file in the encoding that this one declares.
+// An inclusion is a way in which a file names another that is read with it.
 type inclusion struct {
 	kinds string
 	// mark is on every line that the pattern, whose one group is the name, is tried on.
@@ -15,6 +15,8 @@ type inclusion struct {
 	pattern func() *regexp.Regexp
 	// extension is that of a name which has none.
 	extension string
+	// remark, if set, starts the lines that are comments.
+	remark string
 }
 
 // phpInclusion allows for a directory that is joined to the name.
@@ -32,10 +34,24 @@ var inclusions = []inclusion{
 	{kinds: resourceKinds, mark: "#include", pattern: pattern(`#include[ \t]+"([^"]+)"`)},
 }
 
+// installerPath leaves out a variable that stands for the first directories.
+const installerPath = `[ \t]*["']?(?:\$?\{#?\w+\}[\\/]?)?([^"';\r\n]+)`
+
+var installerTexts = []inclusion{
+	{kinds: "nsi nsh", pattern: pattern(`(?i)^[ \t]*(?:LicenseData|LicenseLangString\s+\S+\s+\S+|!insertmacro\s+MUI_(?:UN)?PAGE_LICENSE)[ \t]` + installerPath)},
+	{kinds: "iss", remark: ";", pattern: pattern(`(?i)\b(?:License|InfoBefore|InfoAfter)File[ \t]*[=:]` + installerPath)},
+}
+
 // Includes returns the paths, as written but with slashes, of the files that would be read in the
 // encoding which this one declares. text must be ASCII-compatible.
-func Includes(name string, text []byte) (paths []string) {
-	for _, in := range inclusions {
+func Includes(name string, text []byte) []string { return pathsBy(inclusions, name, text) }
+
+// ShownByInstaller returns the paths of the licences and other texts that a script of NSIS or Inno
+// Setup shows. Those are read in a code page unless they have a byte order mark.
+func ShownByInstaller(name string, text []byte) []string { return pathsBy(installerTexts, name, text) }
+
+func pathsBy(ways []inclusion, name string, text []byte) (paths []string) {
+	for _, in := range ways {
 		if listed(in.kinds, kindOf(name)) {
 			paths = append(paths, in.paths(text)...)
 		}
@@ -45,7 +61,7 @@ func Includes(name string, text []byte) (paths []string) {
 
 func (in inclusion) paths(text []byte) (paths []string) {
 	for line := range bytes.Lines(text) {
-		if !bytes.Contains(line, []byte(in.mark)) {
+		if !bytes.Contains(line, []byte(in.mark)) || in.remark != "" && bytes.HasPrefix(line, []byte(in.remark)) {
 			continue
 		}
 		for _, match := range in.pattern().FindAllSubmatch(line, -1) {
