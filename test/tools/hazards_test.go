@@ -219,6 +219,19 @@ func (s *toolSuite) TestWhatAnInstallerShowsNeedsABOM() {
 	s.Zero(s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8", "bom": "always"}).Int("heldBackCount"))
 }
 
+func (s *toolSuite) TestADictionaryStaysInItsCodePage() {
+	const words = "квартал/K\nпоставщик/K\nрасчёт/K\nсверка/I\nсчёт-фактура\n"
+	list := in("cp1251", words)
+	s.w.PutAll(tree{
+		"ispell-ru/ispell/ru.aff.in": in("cp1251", phrase+"wordchars а А\n"), "ispell-ru/words/base": list, "ispell-ru/README": in("cp1251", phrase),
+		"aspell-ru/ru.dat": "name ru\ncharset cp1251\n", "aspell-ru/ru.wl": list,
+		"cured/ru.dat": "name ru\ncharset cp1251\ndata-encoding utf-8\n", "cured/ru.wl": list,
+	})
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.ElementsMatch([]string{"/work/aspell-ru/ru.wl", "/work/ispell-ru/ispell/ru.aff.in", "/work/ispell-ru/words/base"}, r.Strings("hazards.*.path"))
+	s.Equal([]string{phrase, words}, []string{s.w.Get("ispell-ru/README"), s.w.Get("cured/ru.wl")})
+}
+
 func (s *toolSuite) TestAnIDEsSettingHoldsJavaBack() {
 	source := in("cp1251", phrase)
 	s.w.PutAll(tree{

@@ -19,6 +19,9 @@ type ties struct {
 	resources []toolchain.Resource
 	// dependsOnPage says that it is a script or style sheet whose text needs its pages to be in its encoding.
 	dependsOnPage bool
+	// definesDictionary says that it gives a spelling dictionary a code page, and mayBeOfDictionary
+	// that it could be read in that.
+	definesDictionary, mayBeOfDictionary bool
 	// declared is what the file says its encoding is.
 	declared *charset.Encoding
 	// siteEncodings are those that its code gives the browser or the database.
@@ -41,6 +44,10 @@ func tiesOf(file *textfile.File) ties {
 	if !file.Assumed {
 		t.readings = append(slices.Clone(file.Equivalent), file.Encoding)
 		t.dependsOnPage = own.Encoding == nil && !file.BOM && toolchain.DependsOnPage(name, file.Bytes())
+		t.mayBeOfDictionary = toolchain.MayBeOfDictionary(name, file.Bytes())
+	}
+	if file.Assumed || file.Encoding != charset.UTF8 {
+		t.definesDictionary = toolchain.DefinesDictionary(name, file.Bytes())
 	}
 	return t
 }
@@ -113,6 +120,7 @@ func keepUnitsTogether(files []Conversion, to *charset.Encoding) {
 	in.releaseDeclared(files)
 	holdScripts(files, byPath, to)
 	holdInstallerTexts(files, byPath, to)
+	holdDictionaries(files)
 	anchors := in.anchors(files, to)
 	anchors = append(holdSites(files, to), anchors...)
 	// A unit needs holding only once, so all the anchors share these.

@@ -2,6 +2,8 @@ package encodings
 
 import (
 	"fmt"
+	"path"
+	"slices"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
 )
@@ -18,6 +20,34 @@ func holdInstallerTexts(files []Conversion, byPath map[string]*Conversion, to *c
 			if text := findIncluded(byPath, script.Path, name); text != nil && text.ties.readings != nil && !text.hasBOM {
 				text.hold(fmt.Sprintf("the installer that %s builds shows it, and sees UTF-8 only by a byte order mark", script.baseName()),
 					"name the file to convert it, and ask for a byte order mark")
+			}
+		}
+	}
+}
+
+// holdDictionaries holds back the rules and the lists of words below a file that gives a spelling
+// dictionary its code page.
+func holdDictionaries(files []Conversion) {
+	definers := map[string]string{} // by a dictionary's directory
+	for _, file := range files {
+		if !file.ties.definesDictionary {
+			continue
+		}
+		dir := path.Dir(pathKey(file.Path))
+		definers[dir] = file.baseName()
+		// A dictionary for several checkers has a directory for each, beside its words.
+		if slices.Contains([]string{"ispell", "aspell", "myspell", "hunspell"}, path.Base(dir)) {
+			definers[path.Dir(dir)] = file.baseName()
+		}
+	}
+	for i := range files {
+		if !files[i].ties.mayBeOfDictionary {
+			continue
+		}
+		for dir := range dirsAbove(files[i].Path) {
+			if definer := definers[dir]; definer != "" {
+				files[i].hold("a spelling checker reads it in the code page that "+definer+" is written for",
+					"make that file declare the new encoding or its letters, and name the dictionary's files to convert them together")
 			}
 		}
 	}
