@@ -232,6 +232,21 @@ func (s *toolSuite) TestADictionaryStaysInItsCodePage() {
 	s.Equal([]string{phrase, words}, []string{s.w.Get("ispell-ru/README"), s.w.Get("cured/ru.wl")})
 }
 
+func (s *toolSuite) TestAPageStaysWithAHelperThatDecodesItsText() {
+	helpers := tree{
+		"mb":      `mb_convert_encoding($s, "UTF-8", "windows-1251");`,
+		"iconv":   `iconv('CP1251', 'UTF-8//IGNORE', $s);`,
+		"export":  `iconv('UTF-8', 'CP1251', $s); mb_convert_encoding($s, 'CP1251', 'UTF-8');`,
+		"library": `iconv('KOI8-R', 'UTF-8', $s); iconv('CP1251', 'UTF-8', $s);`,
+	}
+	for name, code := range helpers {
+		s.w.PutAll(tree{name + "/helper.php": "<?php " + code, name + "/page.php": in("cp1251", "<?php require 'helper.php'; show('Да'); "+phrase)})
+	}
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Equal([]string{"/work/iconv/page.php", "/work/mb/page.php"}, r.Strings("hazards.*.path"))
+	s.Contains(r.Text, "helper.php, whose code names windows-1251")
+}
+
 func (s *toolSuite) TestAnIDEsSettingHoldsJavaBack() {
 	source := in("cp1251", phrase)
 	s.w.PutAll(tree{

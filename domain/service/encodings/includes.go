@@ -24,8 +24,7 @@ type ties struct {
 	definesDictionary, mayBeOfDictionary bool
 	// declared is what the file says its encoding is.
 	declared *charset.Encoding
-	// siteEncodings are those that its code gives the browser or the database.
-	siteEncodings []*charset.Encoding
+	mentions toolchain.Mentions
 	// readings are the encodings that give its text.
 	readings []*charset.Encoding
 }
@@ -39,7 +38,7 @@ func tiesOf(file *textfile.File) ties {
 	t := ties{
 		includes: toolchain.Includes(name, file.Bytes()), resources: toolchain.Resources(name, file.Bytes()),
 		shown:    toolchain.ShownByInstaller(name, file.Bytes()),
-		declared: own.Encoding, siteEncodings: toolchain.SiteEncodings(name, file.Bytes()),
+		declared: own.Encoding, mentions: toolchain.MentionsIn(name, file.Bytes()),
 	}
 	if !file.Assumed {
 		t.readings = append(slices.Clone(file.Equivalent), file.Encoding)
@@ -122,7 +121,8 @@ func keepUnitsTogether(files []Conversion, to *charset.Encoding) {
 	holdInstallerTexts(files, byPath, to)
 	holdDictionaries(files)
 	anchors := in.anchors(files, to)
-	anchors = append(holdSites(files, to), anchors...)
+	left := encodingsLeft(files, to)
+	anchors = slices.Concat(holdSites(files, left), in.holdDecoders(files, left), anchors)
 	// A unit needs holding only once, so all the anchors share these.
 	including, included := map[*Conversion]bool{}, map[*Conversion]bool{}
 	for ; len(anchors) > 0; anchors = anchors[1:] {

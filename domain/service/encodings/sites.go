@@ -13,34 +13,55 @@ import (
 // A site's pages have the encoding that its code gives the browser and the database. Which files make
 // up a page is often known only when it runs, so a site is all that lies below its index.php.
 
-// holdSites holds back each site whose code names an encoding that is being left. It returns the
-// files that name one, and those that it held.
-func holdSites(files []Conversion, to *charset.Encoding) (anchors []anchor) {
+// encodingsLeft returns those that some file is in now, and is to leave.
+func encodingsLeft(files []Conversion, to *charset.Encoding) map[*charset.Encoding]bool {
 	left := map[*charset.Encoding]bool{}
-	tops := map[string]bool{}
 	for _, file := range files {
 		for _, encoding := range file.ties.readings {
 			left[encoding] = true
 		}
+	}
+	delete(left, to)
+	return left
+}
+
+// holdForNaming holds back a file whose code names an encoding that is being left.
+func (c *Conversion) holdForNaming(named *charset.Encoding) anchor {
+	c.hold(fmt.Sprintf("its code names %s, which other files here are in", named), "change that name first")
+	return anchor{file: c, cause: fmt.Sprintf("%s, whose code names %s", c.baseName(), named)}
+}
+
+// holdDecoders holds back the included files that convert text from an encoding that is being left.
+func (in inclusions) holdDecoders(files []Conversion, left map[*charset.Encoding]bool) (anchors []anchor) {
+	for i := range files {
+		if file := &files[i]; left[file.ties.mentions.Decoded] && in.includedBy[file] != nil {
+			anchors = append(anchors, file.holdForNaming(file.ties.mentions.Decoded))
+		}
+	}
+	return anchors
+}
+
+// holdSites holds back each site whose code names an encoding that is being left. It returns the
+// files that name one, and those that it held.
+func holdSites(files []Conversion, left map[*charset.Encoding]bool) (anchors []anchor) {
+	tops := map[string]bool{}
+	for _, file := range files {
 		if key := pathKey(file.Path); toolchain.StartsSite(path.Base(key)) {
 			tops[path.Dir(key)] = true
 		}
 	}
-	delete(left, to)
 	causes := map[string]string{} // by a site's directory
 	for i := range files {
 		file := &files[i]
-		at := slices.IndexFunc(file.ties.siteEncodings, func(e *charset.Encoding) bool { return left[e] })
+		at := slices.IndexFunc(file.ties.mentions.Site, func(e *charset.Encoding) bool { return left[e] })
 		if at < 0 {
 			continue
 		}
-		named := file.ties.siteEncodings[at]
-		file.hold(fmt.Sprintf("its code names %s, which other files here are in", named), "change that name first")
-		cause := fmt.Sprintf("%s, whose code names %s", file.baseName(), named)
-		anchors = append(anchors, anchor{file: file, cause: cause})
+		naming := file.holdForNaming(file.ties.mentions.Site[at])
+		anchors = append(anchors, naming)
 		for dir := range dirsAbove(file.Path) {
 			if tops[dir] && causes[dir] == "" {
-				causes[dir] = cause
+				causes[dir] = naming.cause
 			}
 		}
 	}

@@ -311,7 +311,7 @@ func FuzzHazards(f *testing.F) {
 		source := toolchain.Source{Name: name, Head: from.Decode(nil, raw)}
 		found := toolchain.Conversion{Source: source, From: from, To: charset.UTF8}.Hazards(raw, 1)
 		require.LessOrEqual(t, len(found), toolchain.MaxHazards)
-		require.NotContains(t, toolchain.SiteEncodings(name, raw), charset.UTF8)
+		require.NotContains(t, toolchain.MentionsIn(name, raw).Site, charset.UTF8)
 		require.LessOrEqual(t, len(toolchain.Includes(name, raw)), len(raw))
 		for _, hazard := range found {
 			require.LessOrEqual(t, hazard.Line, strings.Count(string(raw), "\n")+1)

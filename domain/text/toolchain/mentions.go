@@ -39,15 +39,33 @@ var (
 	siteStatement = pattern(`(?:set names|set_charset\b.*|character.set\w*|default_charset|(?:content-type|<meta|mysql:).*charset)\W+$`)
 )
 
-// SiteEncodings returns the legacy encodings that a file's code names for its site's pages or
-// database. text must be ASCII-compatible.
-func SiteEncodings(name string, text []byte) (encodings []*charset.Encoding) {
+// decodingCall matches the end of the code before the name of the encoding that a variable is taken to be in.
+var decodingCall = pattern(`(?:\biconv\s*\(|\bmb_convert_encoding\s*\(\s*\$[^,]*,[^,]*,)\s*["']$`)
+
+// Mentions are the legacy encodings that a file's code names for the text of other files.
+type Mentions struct {
+	// Site has those of its site's pages or database.
+	Site []*charset.Encoding
+	// Decoded is the one that it converts its callers' text from, if it names no other.
+	Decoded *charset.Encoding
+}
+
+// MentionsIn returns those of a file. text must be ASCII-compatible.
+func MentionsIn(name string, text []byte) (found Mentions) {
+	named := map[*charset.Encoding]bool{}
 	for m := range inspectionOf(name, text).mentions() {
-		if m.siteWide && !slices.Contains(encodings, m.encoding) {
-			encodings = append(encodings, m.encoding)
+		named[m.encoding] = true
+		if m.siteWide && !slices.Contains(found.Site, m.encoding) {
+			found.Site = append(found.Site, m.encoding)
+		}
+		if !isLatin1(m.encoding) && decodingCall().Match(lineBefore(text, m.at)) {
+			found.Decoded = m.encoding
 		}
 	}
-	return encodings
+	if len(named) > 1 {
+		found.Decoded = nil // It is a library, which converts from whatever it is told.
+	}
+	return found
 }
 
 func (in *inspection) checkMentions() {
