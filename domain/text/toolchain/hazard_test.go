@@ -65,6 +65,8 @@ var samples = []sample{
 	{"a.pas", "cp1251", "", "const N = 8; var a: array[0..N-1] of Char; b: array[0..M] of Char;\na := 'Привет';\nb := 'Привет';", "2 fixedSize"},
 	{"a.pas", "cp1251", "", "type A = array of A; B = B; var x: A; y: B;\nx := 'Привет'; y := 'Привет';", ""},
 	{"a.pas", "cp1251", "", "function F(a: Byte; b: Word): string;\nbegin F := 'Д' end;", ""},
+	{"a.pas", "cp1251", "", "const s: string[8] { name } = 'Привет';", "1 fixedSize"},
+	{"a.c", "cp1251", "", "char /* name */ s[8] = \"Привет\";", "1 fixedSize"},
 	{"a.c", "cp1251", "GNUmakefile", "\n// Привет", "2 declaration"},
 	{"A.java", "gbk", "pom.xml", "// 成功", "1 declaration"},
 

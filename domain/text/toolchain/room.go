@@ -36,14 +36,17 @@ type initialiser struct {
 func (in *inspection) initialisedLiterals() iter.Seq2[syntax.Region, initialiser] {
 	return func(yield func(syntax.Region, initialiser) bool) {
 		var current initialiser
+		var code []byte // since the last string, without its comments
 		for _, region := range in.regions() {
-			if in.isLiteral(region) && (in.full() || !yield(region, current)) {
-				return
-			}
 			switch region.Kind {
 			case syntax.Code:
-				current = current.after(in.text()[region.Start:region.End])
+				code = append(code, in.text()[region.Start:region.End]...)
 			case syntax.String:
+				current = current.after(code)
+				code = code[:0]
+				if in.isLiteral(region) && (in.full() || !yield(region, current)) {
+					return
+				}
 				current.position++
 			}
 		}
@@ -58,7 +61,7 @@ func (i initialiser) after(code []byte) initialiser {
 	}
 	for at := range offsetsOf(code, "=") {
 		if startsInitialiser(code[:at], code[at+1:]) {
-			i = initialiser{number: i.number + 1, declared: code[max(at-contextBytes, 0):at]}
+			i = initialiser{number: i.number + 1, declared: bytes.Clone(code[max(at-contextBytes, 0):at])}
 			i.isList = len(bytes.TrimSpace(code[at+1:])) > 0
 		}
 	}
