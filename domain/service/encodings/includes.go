@@ -43,10 +43,10 @@ func tiesOf(file *textfile.File) ties {
 	if !file.Assumed {
 		t.readings = append(slices.Clone(file.Equivalent), file.Encoding)
 		t.dependsOnPage = own.Encoding == nil && !file.BOM && toolchain.DependsOnPage(name, file.Bytes())
-		t.mayBeOfDictionary = toolchain.MayBeOfDictionary(name, file.Bytes())
 	}
 	if file.Assumed || file.Encoding != charset.UTF8 {
 		t.definesDictionary = toolchain.DefinesDictionary(name, file.Bytes())
+		t.mayBeOfDictionary = !file.Assumed && toolchain.MayBeOfDictionary(name, file.Bytes())
 	}
 	return t
 }

@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"path"
 	"strings"
-	"unicode"
+
+	"github.com/scripthold/scripthold/domain/encoding/charset"
 )
 
 // A spelling dictionary is built from lists of words, which name no encoding. They are read in that
@@ -32,25 +33,32 @@ func DefinesDictionary(name string, text []byte) bool {
 	return s.isAffixFile() && (ispellStatement().Match(text) || legacySet().Match(s.Head))
 }
 
-// MayBeOfDictionary reports whether a file is a list of words, or has a name that a dictionary's
-// rules do. text must be ASCII-compatible.
+// MayBeOfDictionary reports whether a file is a list of words or is named as a dictionary's rules are,
+// and goes beyond ASCII outside its comments. text must be ASCII-compatible.
 func MayBeOfDictionary(name string, text []byte) bool {
 	s := inspectionOf(name, text).Source
-	if s.isAffixFile() || strings.Contains(name, "phonet.dat") || strings.HasSuffix(name, "_affix.dat") {
-		return true
+	hasRules := s.isAffixFile() || strings.Contains(name, "phonet.dat") || strings.HasSuffix(name, "_affix.dat")
+	if !hasRules && (!isWordList(text) || s.isCode()) {
+		return false
 	}
-	return isWordList(text) && !s.isScript()
+	for line := range bytes.Lines(text) {
+		if entry, _, _ := bytes.Cut(line, []byte("#")); charset.ASCIIPrefix(entry) < len(entry) {
+			return true
+		}
+	}
+	return false
 }
 
-// isWordList reports whether nearly all of the first lines, comments aside, are entries.
+// isWordList reports whether nearly all of the first lines, comments aside, are as short as entries are.
+// An entry may have a few flags or related words.
 func isWordList(text []byte) bool {
-	const enough, entriesPerOther = 100, 10
+	const enough, entriesPerOther, mostSpaces = 100, 10, 3
 	entries, others := 0, 0
 	for line := range bytes.Lines(text) {
 		line = bytes.TrimSpace(line)
 		switch {
 		case len(line) == 0 || line[0] == '#':
-		case isEntry(line):
+		case bytes.Count(line, []byte(" ")) <= mostSpaces:
 			entries++
 		default:
 			others++
@@ -60,12 +68,4 @@ func isWordList(text []byte) bool {
 		}
 	}
 	return entries > others*entriesPerOther
-}
-
-// isEntry reports whether a line is one word, which only flags or numbers follow. A word with flags
-// may have its relatives after it.
-func isEntry(line []byte) bool {
-	word, rest, _ := bytes.Cut(line, []byte(" "))
-	isWordLike := func(r rune) bool { return unicode.IsLower(r) || r > unicode.MaxASCII }
-	return bytes.IndexByte(word, '/') > 0 || !bytes.ContainsFunc(rest, isWordLike)
 }
