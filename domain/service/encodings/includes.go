@@ -6,50 +6,8 @@ import (
 	"strings"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
-	"github.com/scripthold/scripthold/domain/encoding/declare"
 	"github.com/scripthold/scripthold/domain/text/toolchain"
-	"github.com/scripthold/scripthold/domain/workspace/textfile"
 )
-
-// ties are what binds a file to the encoding of other files.
-type ties struct {
-	includes []string
-	// shown are the texts that it has an installer show.
-	shown     []string
-	resources []toolchain.Resource
-	// dependsOnPage says that it is a script or style sheet whose text needs its pages to be in its encoding.
-	dependsOnPage bool
-	// definesDictionary says that it gives a spelling dictionary a code page, and mayBeOfDictionary
-	// that it could be read in that.
-	definesDictionary, mayBeOfDictionary bool
-	// declared is what the file says its encoding is.
-	declared *charset.Encoding
-	mentions toolchain.Mentions
-	// readings are the encodings that give its text.
-	readings []*charset.Encoding
-}
-
-func tiesOf(file *textfile.File) ties {
-	if file.Binary || !file.Encoding.ASCIICompatible() || file.Info.Size > maxLexedBytes {
-		return ties{}
-	}
-	name := file.Path.Base()
-	own, _ := declare.First(name, file.Bytes())
-	t := ties{
-		includes: toolchain.Includes(name, file.Bytes()), resources: toolchain.Resources(name, file.Bytes()),
-		shown:    toolchain.ShownByInstaller(name, file.Bytes()),
-		declared: own.Encoding, mentions: toolchain.MentionsIn(name, file.Bytes()),
-	}
-	if !file.Assumed {
-		t.readings = append(slices.Clone(file.Equivalent), file.Encoding)
-		t.dependsOnPage = own.Encoding == nil && !file.BOM && toolchain.DependsOnPage(name, file.Bytes())
-	}
-	if file.Assumed || file.Encoding != charset.UTF8 {
-		t.definesDictionary = toolchain.DefinesDictionary(name, file.Bytes())
-		t.mayBeOfDictionary = !file.Assumed && toolchain.MayBeOfDictionary(name, file.Bytes())
-	}
-	return t
-}
 
 // inclusions is which files of a conversion include which. A file and all that it includes are
 // a unit, which is read or sent in one encoding.

@@ -315,6 +315,7 @@ func FuzzHazards(f *testing.F) {
 		require.LessOrEqual(t, len(found), toolchain.MaxHazards)
 		require.NotContains(t, toolchain.MentionsIn(name, raw).Site, charset.UTF8)
 		require.LessOrEqual(t, len(toolchain.Includes(name, raw)), len(raw))
+		require.LessOrEqual(t, len(toolchain.FamilyOf("a.c").Exports(raw).Imports), len(raw))
 		for _, hazard := range found {
 			require.LessOrEqual(t, hazard.Line, strings.Count(string(raw), "\n")+1)
 		}
