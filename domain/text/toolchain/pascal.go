@@ -84,10 +84,10 @@ type pascalFile struct {
 // resolved spells out a type, and that of its elements, if they have names.
 func (p *pascalFile) resolved(kind string) string {
 	const deepest = 4
-	arrays := ""
+	var arrays strings.Builder
 	for range deepest {
 		if match := pascalArray().FindStringSubmatch(kind); match != nil {
-			arrays += strings.TrimSuffix(kind, match[3])
+			arrays.WriteString(strings.TrimSuffix(kind, match[3]))
 			kind = match[3]
 			continue
 		}
@@ -100,7 +100,7 @@ func (p *pascalFile) resolved(kind string) string {
 		}
 		kind = definitions[0]
 	}
-	return arrays + kind
+	return arrays.String() + kind
 }
 
 // textTypes returns those of some types that are of text, spelled out.

@@ -29,13 +29,20 @@ type module struct {
 // imported returns the names in what a file imports, directly or not, the nearest first.
 func (s *Survey) imported(file workspace.Location, family *toolchain.Family, paths []string) (names []*toolchain.Names) {
 	seen := map[workspace.Place]bool{file.Place(): true}
-	for waiting := s.findImports(file, paths); len(waiting) > 0 && len(names) < maxImports; waiting = waiting[1:] {
-		if next := waiting[0]; !seen[next.Place()] {
-			seen[next.Place()] = true
-			found := s.module(next, family)
-			names = append(names, found.names)
-			waiting = append(waiting, found.imports...)
+	var reached []workspace.Location
+	reach := func(imports []workspace.Location) {
+		for _, next := range imports {
+			if len(reached) < maxImports && !seen[next.Place()] {
+				seen[next.Place()] = true
+				reached = append(reached, next)
+			}
 		}
+	}
+	reach(s.findImports(file, paths))
+	for len(names) < len(reached) {
+		found := s.module(reached[len(names)], family)
+		names = append(names, found.names)
+		reach(found.imports)
 	}
 	return names
 }
