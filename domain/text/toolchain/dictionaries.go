@@ -50,7 +50,7 @@ func MayBeOfDictionary(name string, text []byte) bool {
 }
 
 // isWordList reports whether nearly all of the first lines, comments aside, are as short as entries are.
-// An entry may have a few flags or related words.
+// An entry may have a few more words, and any number that have flags after a slash.
 func isWordList(text []byte) bool {
 	const enough, entriesPerOther, mostSpaces = 100, 10, 3
 	entries, others := 0, 0
@@ -58,7 +58,7 @@ func isWordList(text []byte) bool {
 		line = bytes.TrimSpace(line)
 		switch {
 		case len(line) == 0 || line[0] == '#':
-		case bytes.Count(line, []byte(" ")) <= mostSpaces:
+		case bytes.Count(line, []byte(" ")) <= mostSpaces+bytes.Count(line, []byte("/")):
 			entries++
 		default:
 			others++
