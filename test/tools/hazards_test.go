@@ -122,6 +122,24 @@ func (s *toolSuite) TestAFileAndWhatItIncludesConvertTogether() {
 	s.Equal("<% "+phrase+" %>", s.w.Get("lib/db.asp"))
 }
 
+func (s *toolSuite) TestSizesAreTakenFromTheNearestHeadersAndUnits() {
+	withText := func(code string) string { return in("cp1251", phrase+code) }
+	const array = "#include <app/Sizes.h>\nchar s[N] = \"Привет\";"
+	s.w.PutAll(tree{
+		"small/include/app/sizes.h": "#include \"sizes.h\"\n#define N 8\nextern char title[N];", "small/src/array.c": withText(array),
+		"small/src/copy.c":    withText("#include \"../include/app/sizes.h\"\nstrcpy(title, \"Привет\");"),
+		"small/src/pointer.c": withText("#include <app/sizes.h>\nvoid f(char *title) { strcpy(title, \"Привет\"); }"),
+		"small/src/alone.c":   withText("char s[N] = \"Привет\";"),
+		"large/app/sizes.h":   "#define N 80", "large/array.c": withText(array),
+		"units/Shared.pas":  "unit Shared; interface var Name, Caption: string[8];\nimplementation var Own: string[8]; end.",
+		"pascal/name.pas":   withText("uses Shared; begin Name := 'Привет' end."),
+		"pascal/others.pas": withText("uses Shared; begin Own := 'Привет'; Form.Caption := 'Привет' end."),
+	})
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8", "excludes": []string{"*.h"}})
+	s.ElementsMatch([]string{"/work/pascal/name.pas", "/work/small/src/array.c", "/work/small/src/copy.c"}, r.Strings("hazards.*.path"))
+	s.Equal(4, r.Int("changedCount"))
+}
+
 func (s *toolSuite) TestASiteStaysWholeWhileItNamesItsOldEncoding() {
 	old := in("cp1251", phrase)
 	site := tree{
@@ -158,6 +176,75 @@ func (s *toolSuite) TestAScriptStaysInTheCharsetThatItsPageGivesIt() {
 	s.w.PutAll(tree{"a.html": page, "menu.js": old, "other.js": old})
 	s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
 	s.Equal(tree{"a.html": page, "menu.js": old, "other.js": phrase}, s.w.Tree())
+}
+
+func (s *toolSuite) TestAFormGoesByTheDelphiThatItsUnitNeeds() {
+	old := in("cp1251", phrase)
+	s.w.PutAll(tree{"New.pas": "uses Vcl.Forms;" + old, "New.dfm": old, "Old.pas": "uses Forms;" + old, "Old.dfm": old})
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Equal([]string{"/work/Old.dfm", "/work/Old.pas"}, r.Strings("hazards.*.path"))
+	s.Equal("\uFEFF"+phrase, s.w.Get("New.dfm"))
+}
+
+func (s *toolSuite) TestAPageStaysWithWhatIsReadInItsCharset() {
+	words := strings.TrimPrefix(phrase, "// ")
+	old := in("cp1251", words)
+	page := func(tags string) string { return `<meta charset="windows-1251">` + tags + old }
+	mixed := old + old + words
+	held := tree{
+		"a.html": page(`<script src="mixed.js?v=2"></script><script src="/shared.js"></script>`), "mixed.js": mixed,
+		"b.html": page(`<script src="shared.js"></script>`), "shared.js": old,
+		"c.html": page(`<link rel="stylesheet" href="mixed.css">`), "mixed.css": mixed,
+		"d.shtml": page(`<!--#include virtual="/mixed.txt" -->`), "mixed.txt": mixed,
+		"remarks.js": "/*" + mixed + "*/", "own.css": `@charset "windows-1251";` + mixed,
+	}
+	s.w.PutAll(held)
+	s.w.Put("free.html", page(`<script src="remarks.js"></script><link href="own.css"><script src="mixed.js" charset="cp1251"></script>`))
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Subset(s.w.Tree(), held)
+	s.Contains(r.Text, "the same encoding as mixed.js")
+	s.Contains(s.w.Get("free.html"), words)
+}
+
+func (s *toolSuite) TestWhatAnInstallerShowsNeedsABOM() {
+	old := in("cp1251", phrase)
+	s.w.PutAll(tree{
+		"win/a.nsi": "!insertmacro MUI_PAGE_LICENSE \"${TOP}\\COPYING\"\r\n;LicenseData other.txt\r\nLicenseLangString l ${LANG_RUSSIAN} ru.txt ; text\r\n",
+		"win/b.iss": "LicenseFile=..\\doc\\Terms of use.txt\r\n; InfoAfterFile=other.txt\r\nName: ru; InfoBeforeFile: \"before.txt\"; InfoAfterFile: after.txt\r\n",
+		"COPYING":   old, "win/ru.txt": old, "doc/Terms of use.txt": old, "win/before.txt": old, "win/after.txt": old, "win/other.txt": old,
+	})
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Equal(5, r.Int("heldBackCount"))
+	s.Equal(phrase, s.w.Get("win/other.txt"))
+	s.Zero(s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8", "bom": "always"}).Int("heldBackCount"))
+}
+
+func (s *toolSuite) TestADictionaryStaysInItsCodePage() {
+	const words = "квартал/K\nпоставщик/K\nрасчёт/K\nсверка/I\nсчёт-фактура\n"
+	list := in("cp1251", words)
+	s.w.PutAll(tree{
+		"ispell-ru/ispell/ru.aff.in": in("cp1251", phrase+"wordchars а А\n"), "ispell-ru/words/base": list, "ispell-ru/README": in("cp1251", phrase),
+		"aspell-ru/ru.dat": "name ru\ncharset cp1251\n", "aspell-ru/ru.wl": list,
+		"cured/ru.dat": "name ru\ncharset cp1251\ndata-encoding utf-8\n", "cured/ru.wl": list,
+	})
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.ElementsMatch([]string{"/work/aspell-ru/ru.wl", "/work/ispell-ru/ispell/ru.aff.in", "/work/ispell-ru/words/base"}, r.Strings("hazards.*.path"))
+	s.Equal([]string{phrase, words}, []string{s.w.Get("ispell-ru/README"), s.w.Get("cured/ru.wl")})
+}
+
+func (s *toolSuite) TestAPageStaysWithAHelperThatDecodesItsText() {
+	helpers := tree{
+		"mb":      `mb_convert_encoding($s, "UTF-8", "windows-1251");`,
+		"iconv":   `iconv('CP1251', 'UTF-8//IGNORE', $s);`,
+		"export":  `iconv('UTF-8', 'CP1251', $s); mb_convert_encoding($s, 'CP1251', 'UTF-8');`,
+		"library": `iconv('KOI8-R', 'UTF-8', $s); iconv('CP1251', 'UTF-8', $s);`,
+	}
+	for name, code := range helpers {
+		s.w.PutAll(tree{name + "/helper.php": "<?php " + code, name + "/page.php": in("cp1251", "<?php require 'helper.php'; show('Да'); "+phrase)})
+	}
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Equal([]string{"/work/iconv/page.php", "/work/mb/page.php"}, r.Strings("hazards.*.path"))
+	s.Contains(r.Text, "helper.php, whose code names windows-1251")
 }
 
 func (s *toolSuite) TestAnIDEsSettingHoldsJavaBack() {

@@ -6,38 +6,8 @@ import (
 	"strings"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
-	"github.com/scripthold/scripthold/domain/encoding/declare"
 	"github.com/scripthold/scripthold/domain/text/toolchain"
-	"github.com/scripthold/scripthold/domain/workspace/textfile"
 )
-
-// ties are what binds a file to the encoding of other files.
-type ties struct {
-	includes []string
-	scripts  []toolchain.Script
-	// declared is what the file says its encoding is.
-	declared *charset.Encoding
-	// siteEncodings are those that its code gives the browser or the database.
-	siteEncodings []*charset.Encoding
-	// readings are the encodings that give its text.
-	readings []*charset.Encoding
-}
-
-func tiesOf(file *textfile.File) ties {
-	if file.Binary || !file.Encoding.ASCIICompatible() || file.Info.Size > maxLexedBytes {
-		return ties{}
-	}
-	name := file.Path.Base()
-	own, _ := declare.First(name, file.Bytes())
-	t := ties{
-		includes: toolchain.Includes(name, file.Bytes()), scripts: toolchain.Scripts(name, file.Bytes()),
-		declared: own.Encoding, siteEncodings: toolchain.SiteEncodings(name, file.Bytes()),
-	}
-	if !file.Assumed {
-		t.readings = append(slices.Clone(file.Equivalent), file.Encoding)
-	}
-	return t
-}
 
 // inclusions is which files of a conversion include which. A file and all that it includes are
 // a unit, which is read or sent in one encoding.
@@ -65,13 +35,22 @@ func inclusionsOf(files []Conversion, byPath map[string]*Conversion) inclusions 
 	for i := range files {
 		file := &files[i]
 		for _, name := range file.ties.includes {
-			if found := findIncluded(byPath, file.Path, name); found != nil && found != file {
-				in.includes[file] = append(in.includes[file], found)
-				in.includedBy[found] = append(in.includedBy[found], file)
+			in.link(file, findIncluded(byPath, file.Path, name))
+		}
+		for _, resource := range file.ties.resources {
+			if found := findIncluded(byPath, file.Path, resource.Path); found != nil && resource.Encoding == nil && found.ties.dependsOnPage {
+				in.link(file, found)
 			}
 		}
 	}
 	return in
+}
+
+func (in inclusions) link(file, included *Conversion) {
+	if included != nil && included != file {
+		in.includes[file] = append(in.includes[file], included)
+		in.includedBy[included] = append(in.includedBy[included], file)
+	}
 }
 
 func pathKey(name string) string {
@@ -97,8 +76,11 @@ func keepUnitsTogether(files []Conversion, to *charset.Encoding) {
 	in := inclusionsOf(files, byPath)
 	in.releaseDeclared(files)
 	holdScripts(files, byPath, to)
+	holdInstallerTexts(files, byPath, to)
+	holdDictionaries(files)
 	anchors := in.anchors(files, to)
-	anchors = append(holdSites(files, to), anchors...)
+	left := encodingsLeft(files, to)
+	anchors = slices.Concat(holdSites(files, left), in.holdDecoders(files, left), anchors)
 	// A unit needs holding only once, so all the anchors share these.
 	including, included := map[*Conversion]bool{}, map[*Conversion]bool{}
 	for ; len(anchors) > 0; anchors = anchors[1:] {

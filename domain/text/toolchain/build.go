@@ -3,6 +3,7 @@ package toolchain
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -34,6 +35,8 @@ func (t Tools) has(some Tools) bool { return t&some != 0 }
 type Build struct {
 	Tools   Tools
 	Setting Setting
+	// Imported, if set, returns the names in the headers or units at some paths, and in what those import.
+	Imported func(paths []string) []*Names
 }
 
 // Setting is an option in a project file that names the encoding of the sources.
@@ -44,6 +47,18 @@ type Setting struct {
 	File, Option string
 
 	option *option
+	// others are those in the same file that name other encodings, for other sources or configurations.
+	others []Setting
+}
+
+// forFilesIn returns the setting that names an encoding, or else the file's first.
+func (s Setting) forFilesIn(encoding *charset.Encoding) Setting {
+	for _, other := range s.others {
+		if other.Encoding == encoding {
+			return other
+		}
+	}
+	return s
 }
 
 // With adds what a more distant project file says.
@@ -64,6 +79,9 @@ type Family struct {
 	nested  string
 	tools   func(kind string, text []byte) Tools
 	options []*option
+	// exports reads a header or unit, which is lexed as a file with the name importedAs.
+	exports    func(*inspection) *Names
+	importedAs string
 }
 
 // An option is one way to write a [Setting].
@@ -113,19 +131,22 @@ func (f *Family) Read(name string, text []byte) Build {
 	if kindOf(name) == "xml" {
 		text = xmlComment().ReplaceAll(text, nil)
 	}
+	var settings []Setting
 	lower := charset.LowerASCII(text)
 	for _, o := range f.options {
 		if !bytes.Contains(lower, []byte(strings.ToLower(strings.TrimLeft(o.name, "/")))) {
 			continue
 		}
-		match := o.pattern().FindSubmatch(text)
-		if match == nil {
-			continue
+		for _, match := range o.pattern().FindAllSubmatch(text, -1) {
+			encoding := declare.LookupOption(string(match[1]))
+			if encoding != nil && !slices.ContainsFunc(settings, func(s Setting) bool { return s.Encoding == encoding }) {
+				settings = append(settings, Setting{Encoding: encoding, File: name, Option: o.name, option: o})
+			}
 		}
-		if encoding := declare.LookupOption(string(match[1])); encoding != nil {
-			build.Setting = Setting{Encoding: encoding, File: name, Option: o.name, option: o}
-			break
-		}
+	}
+	if len(settings) > 0 {
+		build.Setting = settings[0]
+		build.Setting.others = settings[1:]
 	}
 	return build
 }

@@ -20,10 +20,13 @@ var projects = map[string]string{
 	"paged.lpi":   `<CustomOptions Value="-Fccp1251"/>`,
 	"app.vcxproj": "", "utf8.vcxproj": "<AdditionalOptions>/utf-8 %(AdditionalOptions)</AdditionalOptions>",
 	"old.dsp": "", "old.bpr": "", "app.uvprojx": "", "paged.csproj": "<CodePage>1251</CodePage>",
-	"build.xml":      `<javac srcdir="src"` + "\n" + ` encoding="GBK"/>`,
-	"plugin/pom.xml": "<artifactId>maven-compiler-plugin</artifactId><configuration><source>6</source><encoding>GBK</encoding>",
-	"site/pom.xml":   "<!-- <javac encoding='GBK'> --><artifactId>maven-compiler-plugin</artifactId></plugin><plugin><configuration><encoding>GBK</encoding>",
-	"Makefile":       "all:", "GNUmakefile": "CFLAGS = -finput-charset=cp1251", "pom.xml": "<project.build.sourceEncoding>GBK<",
+	"build.xml":        `<javac srcdir="src"` + "\n" + ` encoding="GBK"/>`,
+	"two/build.xml":    `<javac srcdir="test" encoding="UTF-8"/><javac srcdir="src" encoding="GBK"/>`,
+	"build.gradle":     "options.encoding = 'UTF-8'\n// options.encoding = 'GBK'",
+	"two/build.gradle": "compileTestJava.options.encoding = 'UTF-8'\ncompileJava.options.encoding = 'GBK'",
+	"plugin/pom.xml":   "<artifactId>maven-compiler-plugin</artifactId><configuration><source>6</source><encoding>GBK</encoding>",
+	"site/pom.xml":     "<!-- <javac encoding='GBK'> --><artifactId>maven-compiler-plugin</artifactId></plugin><plugin><configuration><encoding>GBK</encoding>",
+	"Makefile":         "all:", "GNUmakefile": "CFLAGS = -finput-charset=cp1251", "pom.xml": "<project.build.sourceEncoding>GBK<",
 }
 
 func source(name, text, projectNames string) toolchain.Source {
@@ -54,6 +57,16 @@ var samples = []sample{
 	{"a.c", "cp1251", "", "struct m { char key[4]; const char *name; char help[7]; } t[] = {\n{\"y\", \"Да\", \"Да\"},\n{.key = \"n\", \"Нет\", \"Привет\"}};", "3 fixedSize"},
 	{"a.c", "cp1251", "", "void f() { char b[4]; } void g() { char b[99]; strcpy(b, \"Да\"); }", ""},
 	{"a.c", "cp1251", "", "char a[20] = \"Привет\",\nb[8] = \"Привет\";", "2 fixedSize"},
+	{"a.c", "cp1251", "", "const int N = 8;\ntypedef char Name[N];\nName n = \"Привет\";", "3 fixedSize"},
+	{"a.c", "cp1251", "", "struct item { char code[8]; char *label; };\nvoid f() { item->label = \"Привет\"; }", ""},
+	{"a.c", "cp1251", "", "struct a { char *s; }; char s[8];\nstrcpy(p->s, \"Привет\");\nstrcpy(s, \"Привет\");", "3 fixedSize"},
+	{"a.pas", "cp1251", "", "type R = record a, b: string[8]; c: string end;\nconst X: R = (a: 'Да';\nb: 'Привет';\nc: 'Привет');", "3 fixedSize"},
+	{"a.pas", "cp1251", "", "const N = 8; type S = string[N]; T = array[Boolean] of S; var v: T;\nv[True] := 'Привет';\nif v[True] = 'Привет' then", "2 fixedSize"},
+	{"a.pas", "cp1251", "", "const N = 8; var a: array[0..N-1] of Char; b: array[0..M] of Char;\na := 'Привет';\nb := 'Привет';", "2 fixedSize"},
+	{"a.pas", "cp1251", "", "type A = array of A; B = B; var x: A; y: B;\nx := 'Привет'; y := 'Привет';", ""},
+	{"a.pas", "cp1251", "", "function F(a: Byte; b: Word): string;\nbegin F := 'Д' end;", ""},
+	{"a.pas", "cp1251", "", "const s: string[8] { name } = 'Привет';", "1 fixedSize"},
+	{"a.c", "cp1251", "", "char /* name */ s[8] = \"Привет\";", "1 fixedSize"},
 	{"a.c", "cp1251", "GNUmakefile", "\n// Привет", "2 declaration"},
 	{"A.java", "gbk", "pom.xml", "// 成功", "1 declaration"},
 
@@ -165,6 +178,10 @@ var samples = []sample{
 	{"ru.properties", "cp1251", "", "# Окно\ntitle=Окно", "2 toolchain"},
 	{"A.java", "gbk", "build.xml", "// 成功", "1 declaration"},
 	{"A.java", "gbk", "plugin/pom.xml", "// 成功", "1 declaration"},
+	{"A.java", "gbk", "two/build.xml", "// 成功", "1 declaration"},
+	{"A.java", "cp1251", "two/build.xml", "// Окно", ""},
+	{"A.java", "gbk", "two/build.gradle", "// 成功", "1 declaration"},
+	{"A.java", "gbk", "build.gradle", "// 成功", ""},
 	{"A.java", "gbk", "site/pom.xml", "// 成功", ""},
 	{"A.cs", "cp1251", "paged.csproj", "// Окно", ""},
 
@@ -296,8 +313,9 @@ func FuzzHazards(f *testing.F) {
 		source := toolchain.Source{Name: name, Head: from.Decode(nil, raw)}
 		found := toolchain.Conversion{Source: source, From: from, To: charset.UTF8}.Hazards(raw, 1)
 		require.LessOrEqual(t, len(found), toolchain.MaxHazards)
-		require.NotContains(t, toolchain.SiteEncodings(name, raw), charset.UTF8)
+		require.NotContains(t, toolchain.MentionsIn(name, raw).Site, charset.UTF8)
 		require.LessOrEqual(t, len(toolchain.Includes(name, raw)), len(raw))
+		require.LessOrEqual(t, len(toolchain.FamilyOf("a.c").Exports(raw).Imports), len(raw))
 		for _, hazard := range found {
 			require.LessOrEqual(t, hazard.Line, strings.Count(string(raw), "\n")+1)
 		}

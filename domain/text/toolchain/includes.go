@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// An inclusion is a way to read another file in the encoding that this one declares.
+// An inclusion is a way in which a file names another that is read with it.
 type inclusion struct {
 	kinds string
 	// mark is on every line that the pattern, whose one group is the name, is tried on.
@@ -15,39 +15,61 @@ type inclusion struct {
 	pattern func() *regexp.Regexp
 	// extension is that of a name which has none.
 	extension string
+	// remark, if set, starts the lines that are comments.
+	remark string
 }
 
 // phpInclusion allows for a directory that is joined to the name.
 var phpInclusion = pattern(`\b(?:include|require)(?:_once)?\b[^;]*?["'](?:\{?\$\w+\}?)?/?([\w./-]+\.\w+)["']`)
 
+var pascalInclusion = inclusion{kinds: pascalKinds, mark: "{$", pattern: pattern(`(?i)\{\$i(?:nclude)?[ \t]+'?([^}'%]+)`), extension: ".inc"}
+
 var inclusions = []inclusion{
-	{kinds: pascalKinds, mark: "{$", pattern: pattern(`(?i)\{\$i(?:nclude)?[ \t]+'?([^}'%]+)`), extension: ".inc"},
+	pascalInclusion,
 	{kinds: "tex ltx", mark: `\in`, pattern: pattern(`\\(?:input|include)\{([^}]+)\}`), extension: ".tex"},
 	{kinds: "tex ltx", mark: `\input `, pattern: pattern(`\\input +([\w./-]+)`), extension: ".tex"},
-	{kinds: "asp asa inc", mark: "<!--", pattern: pattern(`(?i)#include[ \t]+(?:file|virtual)[ \t]*=[ \t]*"([^"]+)"`)},
+	{kinds: "asp asa inc shtml html htm", mark: "<!--", pattern: pattern(`(?i)#include[ \t]+(?:file|virtual)[ \t]*=[ \t]*"([^"]+)"`)},
 	{kinds: phpKinds + " inc", mark: "include", pattern: phpInclusion},
 	{kinds: phpKinds + " inc", mark: "require", pattern: phpInclusion},
 	{kinds: resourceKinds, mark: "#include", pattern: pattern(`#include[ \t]+"([^"]+)"`)},
 }
 
+// installerPath leaves out a variable that stands for the first directories.
+const installerPath = `[ \t]*["']?(?:\$?\{#?\w+\}[\\/]?)?([^"';\r\n]+)`
+
+var installerTexts = []inclusion{
+	{kinds: "nsi nsh", pattern: pattern(`(?i)^[ \t]*(?:LicenseData|LicenseLangString\s+\S+\s+\S+|!insertmacro\s+MUI_(?:UN)?PAGE_LICENSE)[ \t]` + installerPath)},
+	{kinds: "iss", remark: ";", pattern: pattern(`(?i)\b(?:License|InfoBefore|InfoAfter)File[ \t]*[=:]` + installerPath)},
+}
+
 // Includes returns the paths, as written but with slashes, of the files that would be read in the
 // encoding which this one declares. text must be ASCII-compatible.
-func Includes(name string, text []byte) (paths []string) {
-	for _, in := range inclusions {
-		if !listed(in.kinds, kindOf(name)) {
+func Includes(name string, text []byte) []string { return pathsBy(inclusions, name, text) }
+
+// ShownByInstaller returns the paths of the licences and other texts that a script of NSIS or Inno
+// Setup shows. Those are read in a code page unless they have a byte order mark.
+func ShownByInstaller(name string, text []byte) []string { return pathsBy(installerTexts, name, text) }
+
+func pathsBy(ways []inclusion, name string, text []byte) (paths []string) {
+	for _, in := range ways {
+		if listed(in.kinds, kindOf(name)) {
+			paths = append(paths, in.paths(text)...)
+		}
+	}
+	return paths
+}
+
+func (in inclusion) paths(text []byte) (paths []string) {
+	for line := range bytes.Lines(text) {
+		if !bytes.Contains(line, []byte(in.mark)) || in.remark != "" && bytes.HasPrefix(line, []byte(in.remark)) {
 			continue
 		}
-		for line := range bytes.Lines(text) {
-			if !bytes.Contains(line, []byte(in.mark)) {
-				continue
+		for _, match := range in.pattern().FindAllSubmatch(line, -1) {
+			included := strings.ReplaceAll(strings.TrimSpace(string(match[1])), `\`, "/")
+			if path.Ext(included) == "" {
+				included += in.extension
 			}
-			for _, match := range in.pattern().FindAllSubmatch(line, -1) {
-				included := strings.ReplaceAll(strings.TrimSpace(string(match[1])), `\`, "/")
-				if path.Ext(included) == "" {
-					included += in.extension
-				}
-				paths = append(paths, included)
-			}
+			paths = append(paths, included)
 		}
 	}
 	return paths
