@@ -45,7 +45,7 @@ func (t *trial) hasWeakProof() bool {
 	if rival, _ := t.find(t.rival()); rival != nil && rival.wording().real >= best.wording().real {
 		return true
 	}
-	return t.shape == clumped && best.wording().real < shortWord && t.share(best) < shortWordShare && !t.isBackedByWords()
+	return t.shape.makesWords() && best.wording().real < shortWord && t.share(best) < shortWordShare && !t.isBackedByWords()
 }
 
 // questionUnproven is for a text without real words, which only its project can bear out.
@@ -65,7 +65,7 @@ func (t *trial) questionUnproven(result *Result) {
 	dissenter := t.dissenter(result.Encoding)
 	disputed := dissenter != nil && !look.doubleByte && t.usual() == nil
 	switch {
-	case gibberish && (readable || disputed) && !flawed && !isTable && t.isProse():
+	case gibberish && (readable || disputed) && !flawed && !isTable && (t.isProse() || t.isFarAheadOfLatin(cmp.Or(rival, dissenter))):
 		result.Doubtful = true
 	case gibberish && (readable || rival != nil && look.damaged > 0 || disputed), isTable && unbacked, t.isByChance(rival):
 		result.Ambiguous = true
@@ -73,7 +73,7 @@ func (t *trial) questionUnproven(result *Result) {
 		result.Doubtful = true
 	case wordless && unbacked && (t.hasOtherAlphabet() || t.drawsOutsideDOS()), unbacked && t.hasBorrowedKana(look):
 		result.Doubtful = true
-	case (unbacked || t.mayBeWesternSigns()) && t.restsOnLoneLetters():
+	case unbacked && t.restsOnLoneLetters(), wordless && t.hasRareLettersOnTrust():
 		result.Doubtful = true
 	case wordless && (dissenter != nil || HasControlsBesideHighBytes(t.data)), t.isList() && unbacked, t.looksMisread():
 		result.Doubtful = true
@@ -97,19 +97,29 @@ func (t *trial) isProse() bool {
 	return isFluent || proof >= someWords && t.share(best) >= farAhead
 }
 
+// isFarAheadOfLatin reports whether the best text is by far the likeliest, and the project's
+// encoding is a Latin one that makes no words of the bytes either.
+func (t *trial) isFarAheadOfLatin(rival *charset.Encoding) bool {
+	const farAhead = 0.99
+	return t.isClumpedLatin(rival) && t.share(t.texts[0]) >= farAhead
+}
+
 // drawsOutsideDOS reports whether the best text draws, in a single-byte page that few people drew in.
 func (t *trial) drawsOutsideDOS() bool {
 	e := t.texts[0].options[0].encoding
 	return e.SingleByte() && !e.DOS() && t.appearanceIn(e).drawing > 0
 }
 
-// mayBeWesternSigns reports whether only the project speaks for the best text, and the bytes are
-// those of the West's signs. Other pages of Windows and ISO keep their rarer letters there.
-func (t *trial) mayBeWesternSigns() bool {
-	const firstLetter = 0xc0
-	isLetter := func(b byte) bool { return b >= firstLetter }
+// hasRareLettersOnTrust reports whether only the project speaks for the best text, and its letters
+// are all where the pages of Windows keep their rare ones. Other pages have common signs there.
+func (t *trial) hasRareLettersOnTrust() bool {
+	const firstCommonLetter = 0xc0
 	best := t.texts[0]
-	return best != t.own && !best.options[0].encoding.DOS() && !slices.ContainsFunc(t.high, isLetter)
+	e := best.options[0].encoding
+	if best == t.own || t.shape == embedded || t.bestPage() == nil || e.DOS() {
+		return false
+	}
+	return t.appearanceIn(e).letters > 0 && !slices.ContainsFunc(t.high, func(b byte) bool { return b >= firstCommonLetter })
 }
 
 // isPlainlyEastAsian reports whether the best text is sound double-byte text that no other reading

@@ -82,8 +82,11 @@ func (d *divider) noteIfMisfit(line span, s *sample, others []*reading, asIs ngr
 	best := slices.MinFunc(others, func(a, b *reading) int { return cmp.Compare(cost(a), cost(b)) })
 	lead := legibleLead
 	// Names in Chinese characters are nonsense to the model, so only real words count against them.
-	if nonsense && (!d.hasHan(line) || d.wordingOf(best, s).real > 0) || d.isWordsOnlyIn(best, s) {
+	if nonsense && (!d.hasHan(line) || d.wordingOf(best, s).real > 0) {
 		lead = nonsenseLead
+	} else if d.isWordsOnlyIn(best, s) {
+		// Among many odd lines, one makes a word elsewhere by chance.
+		lead = min(lead, nonsenseLead+2*costOf(1/float64(d.tried)))
 	}
 	margin := asIs - cost(best) - lead
 	if margin > -mixedProjectLead {
@@ -95,8 +98,10 @@ func (d *divider) noteIfMisfit(line span, s *sample, others []*reading, asIs ngr
 // isWordsOnlyIn reports whether another double-byte page makes real words of a line, and the main
 // one makes none. Such pages share their codes, so the wrong one gives common characters too.
 func (d *divider) isWordsOnlyIn(other *reading, s *sample) bool {
-	bothDouble := !d.main.isSingleByte() && !other.pages[0].isSingleByte()
-	return bothDouble && d.wordingIn(d.main, d.language, s).real == 0 && d.wordingOf(other, s).provesLine()
+	if d.main.isSingleByte() || other.pages[0].isSingleByte() || s.agree(d.main.encoding, other.pages[0].encoding) {
+		return false
+	}
+	return d.wordingIn(d.main, d.language, s).real == 0 && d.wordingOf(other, s).provesLine()
 }
 
 func (d *divider) hasHan(line span) bool {

@@ -31,7 +31,7 @@ var languageGroups = []languageGroup{
 	{[]share{{"cy", .01}, {"ga", .002}, {"gd", .001}}, []share{{"iso-8859-14", 100}}},
 	{[]share{{"se", .005}, {"is", .001}}, []share{{"iso-8859-10", 70}, {"iso-8859-4", 30}}},
 	{
-		[]share{{"pl", 3}, {"cs", 2.5}, {"hu", 1.5}, {"sk", .8}, {"hr", .7}, {"sl", .5}, {"ro", .5}, {"central-letters", .2}},
+		[]share{{"pl", 3}, {"cs", 2.5}, {"hu", 1.5}, {"sk", .8}, {"hr", .7}, {"sl", .5}, {"ro", .5}, {"western-names", .5}, {"central-letters", .2}},
 		[]share{{"windows-1250", 66}, {"iso-8859-2", 30}, {"ibm852", 3.5}, {"iso-8859-16", .2}, {"x-mac-ce", .2}},
 	},
 	{

@@ -108,7 +108,7 @@ func (t *trial) trustIn(e *charset.Encoding) float64 {
 		return max(1, anyOrderFactor*t.voters/maxNeighbours)
 	case t.shape == embedded:
 		return 1.0 / embeddedDivisor
-	case !proven && t.isClumpedLatin(e):
+	case !proven && t.shape == clumped && t.isClumpedLatin(e):
 		return 1.0 / anyOrderFactor
 	}
 	return 1
@@ -241,7 +241,7 @@ func (t *trial) isOverruled() bool {
 	fitsBetter := func(other *text) bool { return other.likelihood > best.likelihood }
 	switch {
 	case t.isClumpedLatin(best.options[0].encoding):
-		return slices.ContainsFunc(t.texts, fitsBetter)
+		return slices.ContainsFunc(t.texts, func(other *text) bool { return fitsBetter(other) && !isLatin(other.options[0].encoding) })
 	case t.shape == embedded:
 		return fitsBetter(t.own)
 	}

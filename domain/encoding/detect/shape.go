@@ -18,11 +18,16 @@ const (
 	embedded
 	// clumped bytes make words of their own, as every script but the Latin one does.
 	clumped
+	// paired bytes each have one other after them, as in "är" or in a character of Big5.
+	paired
 )
+
+// makesWords reports whether the bytes may be whole words of a script other than the Latin one.
+func (s shape) makesWords() bool { return s == clumped || s == paired }
 
 // shape returns that of most of the sampled words.
 func (s *sample) shape() shape {
-	var counts [clumped + 1]int
+	var counts [paired + 1]int
 	for _, word := range s.words {
 		counts[shapeOf(s.bytes(word))]++
 	}
@@ -30,9 +35,6 @@ func (s *sample) shape() shape {
 }
 
 func shapeOf(word []byte) shape {
-	if mayBeDoubleBytes(word) && word[0] != word[1] {
-		return clumped
-	}
 	var before byte
 	letters, pairs := 0, 0
 	for _, b := range word {
@@ -49,6 +51,8 @@ func shapeOf(word []byte) shape {
 		return embedded
 	case pairs > 0:
 		return clumped
+	case mayBeDoubleBytes(word) && word[0] != word[1]:
+		return paired
 	}
 	return scattered
 }
@@ -73,11 +77,12 @@ func (t *trial) mayBeInAnyOrder(e *charset.Encoding) bool {
 	return !look.hasLoneNarrows() && 2*look.damaged <= look.all
 }
 
-// isClumpedLatin reports whether e makes words such as "Ïñàëìè" or "¥©", and no picture.
+// isClumpedLatin reports whether e makes words such as "Ïñàëìè", "¥©" or "—p", and no picture.
 func (t *trial) isClumpedLatin(e *charset.Encoding) bool {
-	if t.shape != clumped {
-		return false
-	}
+	return t.shape.makesWords() && isLatin(e) && !t.appearanceIn(e).isDrawing()
+}
+
+func isLatin(e *charset.Encoding) bool {
 	in := loadModel().find(e)
-	return in != nil && in.isLatin() && !t.appearanceIn(e).isDrawing()
+	return in != nil && in.isLatin()
 }

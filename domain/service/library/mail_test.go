@@ -193,7 +193,7 @@ func TestAListIsReadAsSpreadsheetsSaveIt(t *testing.T) {
 
 func TestAListThatReadsSeveralWaysIsSentOnlyOnceItsEncodingIsNamed(t *testing.T) {
 	b, office := newMailBench(t, "none", "PLAIN")
-	for name, stored := range map[string]string{"Loïc": "Lo\xefc", "Aða": "A\xf0a", "Daði": "Da\xf0i"} {
+	for name, stored := range map[string]string{"Vilà": "Vil\xe0", "Aða": "A\xf0a", "Daði": "Da\xf0i"} {
 		list := "name,email\n" + stored + ",a@example.com\n"
 		b.w.Put("list.csv", list)
 		refused(t, b.refusal("mail-merge", mailInputs+sending+"}"), fault.EncodingAmbiguous, `windows-1252 ("`+name)
