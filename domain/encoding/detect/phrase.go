@@ -13,10 +13,9 @@ const (
 	phraseReach    = 48 // bytes on each side of a word
 	maxNearbyWords = 24
 
-	// Nearby words may be identifiers or names, so their hints are divided by this.
-	nearbyWordDiscount = 2
-	maxNearbyWordHint  = 5 * nat
-	maxPhraseCost      = 8 * nat
+	// Nearby words may be identifiers or names, so their hints are limited.
+	maxNearbyWordHint = 5 * nat
+	maxPhraseCost     = 8 * nat
 )
 
 // phraseCosts prices the languages by the ASCII words that stand beside the
@@ -32,7 +31,7 @@ func (p *pricer) phraseCosts(s *sample) ngram.Costs {
 		p.Price(&p.run, p.letters)
 		// English appears in files of every language, so only a better fit than English counts.
 		for i := range p.Languages {
-			hints[i] += min(max(0, p.run[p.english]-p.run[i])/nearbyWordDiscount, maxNearbyWordHint)
+			hints[i] += min(max(0, p.run[p.english]-p.run[i]), maxNearbyWordHint)
 		}
 	}
 	var costs ngram.Costs
