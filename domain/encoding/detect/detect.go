@@ -65,6 +65,8 @@ type Result struct {
 	Candidates []Candidate
 	// Equivalent lists the other encodings that give the same text.
 	Equivalent []*charset.Encoding
+	// Alphabet has the bytes that a legacy file uses.
+	Alphabet Alphabet
 }
 
 const (

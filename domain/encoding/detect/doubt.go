@@ -34,18 +34,22 @@ func (t *trial) questionProven(result *Result) {
 	}
 }
 
-// hasWeakProof reports whether the best text's words do not tell it from its rivals. The project's
-// encoding may have as many, and one short word is a word in some other script by chance.
+// hasWeakProof reports whether the best text's words do not tell it from its rivals.
 func (t *trial) hasWeakProof() bool {
+	rival, _ := t.find(t.rival())
+	hasAsManyWords := rival != nil && rival.wording().real >= t.texts[0].wording().real
+	return hasAsManyWords || t.restsOnShortWord() && !t.isBackedByWords()
+}
+
+// restsOnShortWord reports whether the best text has one short word, and is not far ahead. Such bytes
+// often make a word in some other script too.
+func (t *trial) restsOnShortWord() bool {
 	const (
-		shortWord      = 8 // bytes
-		shortWordShare = 0.999
+		shortWord = 8 // bytes
+		farAhead  = 0.999
 	)
 	best := t.texts[0]
-	if rival, _ := t.find(t.rival()); rival != nil && rival.wording().real >= best.wording().real {
-		return true
-	}
-	return t.shape.makesWords() && best.wording().real < shortWord && t.share(best) < shortWordShare && !t.isBackedByWords()
+	return t.shape.makesWords() && best.wording().real < shortWord && t.share(best) < farAhead
 }
 
 // questionUnproven is for a text without real words, which only its project can bear out.
@@ -110,16 +114,19 @@ func (t *trial) drawsOutsideDOS() bool {
 	return e.SingleByte() && !e.DOS() && t.appearanceIn(e).drawing > 0
 }
 
-// hasRareLettersOnTrust reports whether only the project speaks for the best text, and its letters
-// are all where the pages of Windows keep their rare ones. Other pages have common signs there.
+// hasRareLettersOnTrust reports whether only the project speaks for the best text, and that has lone
+// letters which the project is unlikely to use. Other pages have common signs in their places.
 func (t *trial) hasRareLettersOnTrust() bool {
-	const firstCommonLetter = 0xc0
 	best := t.texts[0]
 	e := best.options[0].encoding
-	if best == t.own || t.shape == embedded || t.bestPage() == nil || e.DOS() {
+	if best == t.own || t.shape != scattered || t.bestPage() == nil || e.DOS() || t.appearanceIn(e).letters == 0 {
 		return false
 	}
-	return t.appearanceIn(e).letters > 0 && !slices.ContainsFunc(t.high, func(b byte) bool { return b >= firstCommonLetter })
+	if isLatin(e) {
+		return !t.isFamiliar(best)
+	}
+	const lastWesternSign = 0xbf
+	return slices.Max(t.high) <= lastWesternSign
 }
 
 // isPlainlyEastAsian reports whether the best text is sound double-byte text that no other reading

@@ -109,12 +109,15 @@ func (d *divider) hasHan(line span) bool {
 }
 
 // hasWedgedSign spots a sign inside a word, as in "Gr”áe", which is what Windows makes of DOS's "Größe".
+// An operator is as odd at the end of a word of another alphabet, as in "СУК±".
 func (d *divider) hasWedgedSign(s *sample) bool {
 	for _, word := range s.words {
 		glyphs := d.decode(d.main, s.bytes(word))
 		for i, g := range glyphs {
 			isSign := g.script == ngram.NotLetter && !g.ascii() && !strings.ContainsRune(wordJoiners, g.char)
-			if isSign && glyphAt(glyphs, i-1).spaced() && glyphAt(glyphs, i+1).spaced() {
+			isInside := glyphAt(glyphs, i-1).spaced() && glyphAt(glyphs, i+1).spaced()
+			endsWord := g.sign == operator && touchesWord(glyphs, i, -1) && !glyphs[i-1].ascii()
+			if isSign && (isInside || endsWord) {
 				return true
 			}
 		}

@@ -38,9 +38,11 @@ const (
 	followedShare = 0.85
 	// sureShare is the probability that a text needs to be beyond doubt.
 	sureShare = 0.95
-	// maxOverruledOdds is how much better another reading may fit scattered bytes, before it is
+	// maxOverruledOdds is how much better another reading may fit the bytes, before it is
 	// doubtful that the project's is right.
 	maxOverruledOdds = 400
+	// maxSuffixOdds is the same for an East Asian character against an ASCII word, as in "ID用".
+	maxSuffixOdds = 20
 )
 
 // Vote counts nearby files whose own text clearly shows an encoding.
@@ -50,7 +52,9 @@ type Vote struct {
 	Tied []*charset.Encoding
 	// Mixed has all the encodings of files whose lines are in several.
 	Mixed []*charset.Encoding
-	Files int
+	// Alphabet has the bytes that they use.
+	Alphabet Alphabet
+	Files    int
 	// Distance is how many steps up and down the tree they are. Near files count for more.
 	Distance int
 	// Unproven says that they hold only signs, drawings or lone letters.
@@ -68,7 +72,7 @@ func (v Vote) Weight() float64 {
 
 // Equal reports whether two votes say the same.
 func (v Vote) Equal(other Vote) bool {
-	sameVoters := v.Files == other.Files && v.Distance == other.Distance && v.Unproven == other.Unproven
+	sameVoters := v.Files == other.Files && v.Distance == other.Distance && v.Unproven == other.Unproven && v.Alphabet == other.Alphabet
 	return sameVoters && v.Encoding == other.Encoding && slices.Equal(v.Tied, other.Tied) && slices.Equal(v.Mixed, other.Mixed)
 }
 
@@ -103,9 +107,12 @@ func (t *trial) applyNeighbours() {
 // trustIn multiplies what the neighbours in an encoding add to it.
 func (t *trial) trustIn(e *charset.Encoding) float64 {
 	proven := t.own.wording().proves()
+	voted, _ := t.find(e)
 	switch {
 	case !proven && t.mayBeInAnyOrder(e):
 		return max(1, anyOrderFactor*t.voters/maxNeighbours)
+	case t.isFamiliar(voted):
+		return 1
 	case t.shape == embedded:
 		return 1.0 / embeddedDivisor
 	case !proven && t.shape == clumped && t.isClumpedLatin(e):
@@ -238,14 +245,20 @@ func (t *trial) yieldsTo(usual *charset.Encoding, usualText *text) bool {
 // than the model is likely to err.
 func (t *trial) isOverruled() bool {
 	best := t.texts[0]
-	fitsBetter := func(other *text) bool { return other.likelihood > best.likelihood }
+	odds := t.own.likelihood / best.likelihood
 	switch {
+	case t.shape != clumped && t.isFamiliar(best):
+		return odds > maxOverruledOdds
 	case t.isClumpedLatin(best.options[0].encoding):
-		return slices.ContainsFunc(t.texts, func(other *text) bool { return fitsBetter(other) && !isLatin(other.options[0].encoding) })
-	case t.shape == embedded:
-		return fitsBetter(t.own)
+		return slices.ContainsFunc(t.texts, func(other *text) bool {
+			return other.likelihood > best.likelihood && !isLatin(other.options[0].encoding)
+		})
+	case t.shape != embedded:
+		return odds > maxOverruledOdds
+	case best.isSingleByte():
+		return odds > 1
 	}
-	return t.own.likelihood > maxOverruledOdds*best.likelihood
+	return odds > maxSuffixOdds
 }
 
 // isBackedByWords reports whether some nearby file has real words in an encoding of the best text.

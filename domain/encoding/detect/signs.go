@@ -82,7 +82,7 @@ var signs = [signKinds]struct {
 	space:           {nats{4.5, 6.5, 6.5, 7}, 0, "\u00a0"},
 	degree:          {nats{4.5, 5, 6, 9}, 5, "°"},
 	micro:           {nats{6.5, 5, 10, 11}, 5, "µ"},
-	superscript:     {nats{9.5, 11, 6, 10}, 10, "²³ºª"},
+	superscript:     {nats{9.5, 11, 6, 10}, 7, "²³ºª"},
 	operator:        {nats{5.5, 7, 7.5, 6.5}, 2.5, "±×·"},
 	commonSign:      {nats{5.5, 8, 9, 10}, 2, "§•€£№¯"},
 	uncommonSign:    {nats{7.5, 10.5, 10.5, 11.5}, 3, "½¼¾÷¥¢¬¶¦†‰¹¨‹›‚ƒ₪฿₫―"},

@@ -87,9 +87,10 @@ func (t *trial) decide() Result {
 	t.rank()
 	t.own = t.texts[0]
 	proven := t.own.wording().proves()
-	if !proven || t.couldChange(declarationPrior) || t.mayBeUnmodelled() || t.own.isExotic() {
+	needsBacking := !proven || t.own.isExotic() || t.restsOnShortWord()
+	if needsBacking || t.couldChange(declarationPrior) || t.mayBeUnmodelled() {
 		declared := t.applyDeclarations()
-		if !declared && (!proven || t.couldChange(neighbourPrior*maxNeighbours) || t.own.isExotic()) {
+		if !declared && (needsBacking || t.couldChange(neighbourPrior*maxNeighbours)) {
 			t.applyNeighbours()
 			t.followProject()
 			t.preferWesternSigns()
@@ -98,6 +99,7 @@ func (t *trial) decide() Result {
 	best := t.texts[0]
 	result := Result{Encoding: best.options[0].encoding, Confidence: percent(t.share(best)), Evidence: t.evidence}
 	result.Proven = proven && best == t.own
+	result.Alphabet = alphabetOf(t.high)
 	for _, o := range best.options[1:] {
 		result.Equivalent = append(result.Equivalent, o.encoding)
 	}

@@ -90,7 +90,7 @@ func withoutUTF8Lines(data []byte) (rest []byte, valid int) {
 	return append(rest, data[copied:end]...), valid
 }
 
-// validByChance finds a word or two of a double-byte encoding that happen to be valid UTF-8, as one
+// validByChance finds a word or two of Thai or a double-byte encoding that happen to be valid UTF-8, as one
 // Chinese character in seven is. It takes nonsense in UTF-8, and a project that uses that encoding.
 func validByChance(data []byte, from int, around Surroundings) (Result, bool) {
 	if around == nil || !couldBeDoubleBytes(data[from:]) {
@@ -103,9 +103,14 @@ func validByChance(data []byte, from int, around Surroundings) (Result, bool) {
 	}
 	t := legacyTrial(data, from, true, around)
 	result := t.decide()
-	best := t.texts[0].options[0]
-	backed := best.declared || best.votes > 0 && t.usual() == best.encoding
-	if !backed || result.Ambiguous || best.encoding == charset.UTF8 || best.encoding.SingleByte() {
+	isThai := result.Encoding == charset.MustLookup("windows-874")
+	if result.Ambiguous || result.Encoding == charset.UTF8 || result.Encoding.SingleByte() && !isThai {
+		return Result{}, false
+	}
+	if t.votes == nil {
+		t.applyNeighbours()
+	}
+	if !t.texts[0].options[0].declared && t.usual() != result.Encoding {
 		return Result{}, false
 	}
 	// It may still be a Greek letter in UTF-8, which a conversion must not take for Chinese.

@@ -17,16 +17,16 @@ import (
 const latinLead = 4 * nat
 
 // westernSigns are the bytes, in Windows-1252, of the signs in usualSettings.
-const westernSigns = "\x92\x93\x94\x96\xa3\xa7\xa9\xab\xb0\xb1\xb2\xb4\xb5\xbb\xd7"
+const westernSigns = "\x92\x93\x94\xa3\xa7\xa9\xab\xb0\xb1\xb2\xb4\xb5\xbb\xd7"
 
 // usualSettings matches signs where their surroundings leave little doubt of what they are.
 var usualSettings = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(strings.Join([]string{
 		`[a-zA-Z][’´](?:s|t|m|d|ll|ve|re)\b`,
 		`(?i:copyright) ?©`, `© ?(?:19|20)\d\d`,
-		`\d ?°[CF]\b`, `[\d)]°\B`, `\d ?µ[smAFHV]\b`, `[a-zA-Z)]²\B`,
-		`±\d`, `\d×\d`, ` × `, `§ ?\d`, `£\d`, `\d–`,
-		`“[ -~]{2,}”`, `«[ -~]{2,}»`, `»[ -~]{2,}«`,
+		`\d ?°[CF]\b`, `\b\d+°\B`, `\d ?µ[smAFHV]\b`, `[a-z)]²\B`,
+		`±\d`, `\d×\d`, ` × `, `\B§ ?\d`, `£\d`,
+		`“[ -~]{2,}”`, `«[ -~]{2,}»`, `»[ -~]{2,}«`, `(?:^|[\s"'>])« [a-zA-Z]{2}`,
 	}, "|"))
 })
 

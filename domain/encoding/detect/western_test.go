@@ -16,6 +16,9 @@ var ownComments = map[string]string{
 	"big5":   "// 庫存每天晚上重新計算\n// 請輸入客戶名稱\n",
 	"euc-kr": "// 재고는 매일 밤 다시 계산됩니다\n// 고객 이름을 입력하세요\n",
 	"866":    "// Остаток на складе за последний день\n// Укажите дату начала периода\n",
+	"1251":   "// Остаток на складе за последний день\n// Укажите дату начала периода\n",
+	"850":    "// Relatório de operações do último período\n// Informe o endereço e a descrição\n",
+	"1252":   "// Relatório de operações do último período\n// Informe o endereço e a descrição\n",
 	"koi8-r": "// Остаток на складе за последний день\n// Укажите дату начала периода\n",
 }
 
@@ -26,11 +29,13 @@ func sectionsAfterComments(t *testing.T, name string, line []byte) []detect.Sect
 	return detect.Divide(data, assertReads(t, name, data, among(8, name)), nil)
 }
 
-func TestAWesternLineWithOneSignOrAccentIsInDoubt(t *testing.T) {
+func TestALineWithOneForeignSignOrWordIsInDoubt(t *testing.T) {
 	for _, c := range []struct{ main, other, line string }{
 		{"sjis", "1252", "don’t free it"},
 		{"sjis", "1252", "we’ll see"},
 		{"sjis", "1252", "cannot open «%s»"},
+		{"sjis", "1252", "« Back"},
+		{"1251", "gbk", "延时"},
 		{"gbk", "1252", "wait 10 µs"},
 		{"gbk", "1252", "it´s slow"},
 		{"gbk", "1250", "Lukáš Novak"},
@@ -48,11 +53,13 @@ func TestAWesternLineWithOneSignOrAccentIsInDoubt(t *testing.T) {
 
 func TestALoneCharacterOfTheFilesOwnScriptIsNotInDoubt(t *testing.T) {
 	for name, lines := range map[string][]string{
-		"sjis":   {`"土"`, "10秒", "%d年", "max値", "x軸"},
+		"sjis":   {`"土"`, "10秒", "%d年", "max値", "x軸", "10本", "MAX値"},
+		"850":    {"Lei nº 8666"},
+		"1252":   {"Profª Ana", "Engº Silva"},
 		"gbk":    {"10 秒", "x轴", "ID号"},
 		"big5":   {"%d個", "x軸"},
 		"euc-kr": {"%d개", "ID를"},
-		"866":    {"c = 'й'", "x и y"},
+		"866":    {"c = 'й'", "x и y", "F1░"},
 		"koi8-r": {"int в string"},
 	} {
 		for _, line := range lines {

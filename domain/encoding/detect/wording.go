@@ -155,7 +155,7 @@ func isStraySign(word []glyph, i int) bool {
 	case g.char == '¯':
 		return glyphAt(word, i+1).char != '¯' // Several underline a heading. One is DOS's closing quote.
 	case g.sign == superscript && touchesWord(word, i, -1):
-		return true // Polish "Micha³" and Romanian "oraº"
+		return strings.ContainsRune("aeiouy", word[i-1].folded) // Polish "Micha³" and Romanian "oraº", but not "Engº"
 	case g.char == '‘' && glyphAt(word, i-1).sign == apostrophe:
 		return true // Mazovia's "łę"
 	}

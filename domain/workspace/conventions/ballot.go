@@ -16,12 +16,13 @@ type ballot struct {
 	encodings []*charset.Encoding
 	// mixed has those and the encodings of its other lines, if it has any.
 	mixed    []*charset.Encoding
+	alphabet detect.Alphabet
 	proven   bool
 	distance int // from the file in question, once cast
 }
 
 var knownBallot = inventory.Declare(func(b ballot) int {
-	const ownBytes, pointerBytes = 72, 8
+	const ownBytes, pointerBytes = 88, 8
 	return ownBytes + pointerBytes*(len(b.encodings)+len(b.mixed))
 })
 
@@ -54,7 +55,7 @@ func ballotOf(data []byte) ballot {
 	if found.Binary || found.Assumed || found.Ambiguous || found.Doubtful || found.Confidence < minConfidence || !found.Encoding.ASCIICompatible() {
 		return ballot{}
 	}
-	return ballot{encodings: found.Supported(), mixed: mixtureOf(data, found), proven: found.Proven}
+	return ballot{encodings: found.Supported(), mixed: mixtureOf(data, found), alphabet: found.Alphabet, proven: found.Proven}
 }
 
 // mixtureOf returns the encodings of a double-byte file that surely has lines in another. Only among

@@ -15,7 +15,7 @@ func count(cast []ballot) []detect.Vote {
 	votes := make([]detect.Vote, len(cast))
 	support := map[*charset.Encoding]float64{}
 	for i, b := range cast {
-		votes[i] = detect.Vote{Files: 1, Mixed: b.mixed, Distance: b.distance, Unproven: !b.proven}
+		votes[i] = detect.Vote{Files: 1, Mixed: b.mixed, Alphabet: b.alphabet, Distance: b.distance, Unproven: !b.proven}
 		for _, encoding := range b.encodings {
 			support[encoding] += votes[i].Weight()
 		}
