@@ -41,8 +41,8 @@ const (
 	// maxOverruledOdds is how much better another reading may fit the bytes, before it is
 	// doubtful that the project's is right.
 	maxOverruledOdds = 400
-	// maxSuffixOdds is the same for an East Asian character against an ASCII word, as in "ID用".
-	maxSuffixOdds = 20
+	// maxEastAsianOdds is the same for words of those scripts, and for suffixes as in "ID用".
+	maxEastAsianOdds = 20
 )
 
 // Vote counts nearby files whose own text clearly shows an encoding.
@@ -238,6 +238,9 @@ func (t *trial) yieldsTo(usual *charset.Encoding, usualText *text) bool {
 		return bothProven && t.appearanceIn(usual).letters > t.appearanceIn(ownEncoding).letters
 	}
 	leads := usualText == t.texts[0] && own.spelled <= own.odd
+	if !leads && t.own.orderly && t.isEastAsianWord(t.own) {
+		return false
+	}
 	return leads || t.appearanceIn(usual).replaces(t.appearanceIn(ownEncoding), own)
 }
 
@@ -253,12 +256,20 @@ func (t *trial) isOverruled() bool {
 		return slices.ContainsFunc(t.texts, func(other *text) bool {
 			return other.likelihood > best.likelihood && !isLatin(other.options[0].encoding)
 		})
+	case t.isEastAsianWord(best) && t.isEastAsianWord(t.own):
+		return odds > maxEastAsianOdds
 	case t.shape != embedded:
 		return odds > maxOverruledOdds
 	case best.isSingleByte():
 		return odds > 1
 	}
-	return odds > maxSuffixOdds
+	return odds > maxEastAsianOdds
+}
+
+// isEastAsianWord reports whether a text is mostly double-byte letters, some of them side by side.
+func (t *trial) isEastAsianWord(of *text) bool {
+	look := t.appearanceIn(of.options[0].encoding)
+	return look.doubleByte && 2*look.letters > look.all && look.kana == 0 && !look.isLoneCharacters()
 }
 
 // isBackedByWords reports whether some nearby file has real words in an encoding of the best text.

@@ -33,6 +33,10 @@ func TestAWesternProjectDoesNotClaimAWordOfAnotherScript(t *testing.T) {
 	}
 }
 
+func TestAnEastAsianProjectDoesNotClaimItsNeighboursWord(t *testing.T) {
+	assertNotGarbled(t, "gbk", `show("防御");`, among(8, "big5"))
+}
+
 func TestANameInAnotherLatinPageIsNotGarbled(t *testing.T) {
 	for _, c := range []struct{ name, project, text string }{
 		{"1252", "1250", "// Não use\n"},
