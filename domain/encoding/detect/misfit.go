@@ -23,7 +23,7 @@ const (
 	nonsenseLead = 3 * nat
 	minNonsense  = 4
 	// mixedProjectLead is how much less lead a page needs, if nearby files have lines in it too.
-	mixedProjectLead = 8 * nat
+	mixedProjectLead = 12 * nat
 	// The more such lines a file has, the likelier it is that one reads better elsewhere by chance.
 	// So each beyond the first few adds this to the lead that is needed.
 	oddLineLead = 1 * nat
