@@ -1,9 +1,6 @@
 package detect
 
-import (
-	"slices"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 // One code page serves many languages, and a project uses only some of its letters. Among Polish
 // files "ł" needs no proof, while "č" is more likely an Italian "è".
@@ -24,20 +21,25 @@ func (a Alphabet) has(b byte) bool {
 	return a[b/64]>>(b%64)&1 != 0
 }
 
-// isFamiliar reports whether nearby files with real words have all the bytes of this one, in a
-// single-byte page that gives this text.
+// isFamiliar reports whether the project uses all the bytes of a single-byte text, which may be nil.
 func (t *trial) isFamiliar(of *text) bool {
-	if of == nil || !of.isSingleByte() {
-		return false
+	return len(t.high) > 0 && t.countFamiliar(of) == len(t.high)
+}
+
+// countFamiliar counts the file's bytes that nearby files have among real words, in a single-byte
+// page that gives this text.
+func (t *trial) countFamiliar(of *text) (count int) {
+	var used Alphabet
+	for _, v := range t.votes {
+		if voted, _ := t.find(v.Encoding); voted != nil && voted == of && !v.Unproven && v.Encoding.SingleByte() {
+			used[0] |= v.Alphabet[0]
+			used[1] |= v.Alphabet[1]
+		}
 	}
-	isUnknown := func(b byte) bool {
-		return !slices.ContainsFunc(t.votes, func(v Vote) bool {
-			if v.Unproven || !v.Alphabet.has(b) {
-				return false
-			}
-			voted, _ := t.find(v.Encoding)
-			return voted == of
-		})
+	for _, b := range t.high {
+		if used.has(b) {
+			count++
+		}
 	}
-	return len(t.high) > 0 && !slices.ContainsFunc(t.high, isUnknown)
+	return count
 }

@@ -24,6 +24,7 @@ func TestLettersThatTheProjectUsesNeedNoProof(t *testing.T) {
 	for _, text := range []string{"c = 'å';", "// à faire", "// Não use"} {
 		assertNotGarbled(t, "1252", text, polish)
 	}
+	assertNotGarbled(t, "437", "// computes Γ(x)", amongFilesOf(t, "1252", "Die Größe wird geprüft und geändert"))
 }
 
 func TestShortWordsOfTheProjectsScriptAreNotInDoubt(t *testing.T) {

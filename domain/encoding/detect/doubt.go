@@ -77,7 +77,7 @@ func (t *trial) questionUnproven(result *Result) {
 		result.Doubtful = true
 	case wordless && unbacked && (t.hasOtherAlphabet() || t.drawsOutsideDOS()), unbacked && t.hasBorrowedKana(look):
 		result.Doubtful = true
-	case unbacked && t.restsOnLoneLetters(), wordless && t.hasRareLettersOnTrust():
+	case unbacked && t.restsOnLoneLetters(), wordless && t.hasRareLetters():
 		result.Doubtful = true
 	case wordless && (dissenter != nil || HasControlsBesideHighBytes(t.data)), t.isList() && unbacked, t.looksMisread():
 		result.Doubtful = true
@@ -114,19 +114,21 @@ func (t *trial) drawsOutsideDOS() bool {
 	return e.SingleByte() && !e.DOS() && t.appearanceIn(e).drawing > 0
 }
 
-// hasRareLettersOnTrust reports whether only the project speaks for the best text, and that has lone
-// letters which the project is unlikely to use. Other pages have common signs in their places.
-func (t *trial) hasRareLettersOnTrust() bool {
+// hasRareLetters reports whether the best text has lone letters that its project is unlikely to use,
+// and that are no words. Other pages have common signs in their places.
+func (t *trial) hasRareLetters() bool {
+	const lastWesternSign = 0xbf
 	best := t.texts[0]
 	e := best.options[0].encoding
-	if best == t.own || t.shape != scattered || t.bestPage() == nil || e.DOS() || t.appearanceIn(e).letters == 0 {
+	switch {
+	case t.shape != scattered || t.bestPage() == nil || e.DOS() || t.appearanceIn(e).letters == 0:
 		return false
-	}
-	if isLatin(e) {
+	case !isLatin(e):
+		return best != t.own && slices.Max(t.high) <= lastWesternSign
+	case best != t.own:
 		return !t.isFamiliar(best)
 	}
-	const lastWesternSign = 0xbf
-	return slices.Max(t.high) <= lastWesternSign
+	return best.wording().odd > 0 && t.countFamiliar(best) == 0
 }
 
 // isPlainlyEastAsian reports whether the best text is sound double-byte text that no other reading

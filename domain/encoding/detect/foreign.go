@@ -85,13 +85,18 @@ func (d *divider) fits(line span) bool {
 		return true
 	}
 	d.tried++
-	others := slices.DeleteFunc(d.race(s, (*page).isLegacy), func(r *reading) bool { return slices.Contains(r.pages, d.main) })
+	others := slices.DeleteFunc(d.race(s, (*page).isLegacy), func(r *reading) bool { return d.isAsMain(r, s) })
 	gains := d.gainsOf(others, s, asIs-foreignLineCost)
 	if gains != nil {
 		d.suspects = append(d.suspects, suspect{span: line, gains: gains})
 	}
 	isMisfit := d.noteIfMisfit(line, s, others, asIs, isNonsense(s, asIs, noise) || d.hasWedgedSign(s))
 	return gains == nil && !isMisfit
+}
+
+// isAsMain reports whether a reading gives a line the text that the main page does, as GB18030 does for GBK.
+func (d *divider) isAsMain(r *reading, s *sample) bool {
+	return slices.Contains(r.pages, d.main) || !d.main.isSingleByte() && s.agree(d.main.encoding, r.pages[0].encoding)
 }
 
 // makesSense reports whether a line is real words or a drawing in the main page.

@@ -98,10 +98,8 @@ func (d *divider) noteIfMisfit(line span, s *sample, others []*reading, asIs ngr
 // isWordsOnlyIn reports whether another double-byte page makes real words of a line, and the main
 // one makes none. Such pages share their codes, so the wrong one gives common characters too.
 func (d *divider) isWordsOnlyIn(other *reading, s *sample) bool {
-	if d.main.isSingleByte() || other.pages[0].isSingleByte() || s.agree(d.main.encoding, other.pages[0].encoding) {
-		return false
-	}
-	return d.wordingIn(d.main, d.language, s).real == 0 && d.wordingOf(other, s).provesLine()
+	bothDouble := !d.main.isSingleByte() && !other.pages[0].isSingleByte()
+	return bothDouble && d.wordingIn(d.main, d.language, s).real == 0 && d.wordingOf(other, s).provesLine()
 }
 
 func (d *divider) hasHan(line span) bool {

@@ -17,6 +17,7 @@ var languageGroups = []languageGroup{
 			{"en", 12}, {"de", 12}, {"fr", 8}, {"es", 7}, {"pt", 7}, {"it", 4}, {"nl", 1}, {"sv", 2}, {"da", 1},
 			{"no", 1}, {"fi", 1}, {"ca", .4}, {"gl", .1}, {"eu", .02}, {"af", .03}, {"is", .1}, {"fo", .02},
 			{"ga", .04}, {"gd", .01}, {"sq", .05}, {"et", .1}, {"western-other", .1}, {"western-names", 3},
+			{"hu", .05}, {"cs", .02}, // as far as these pages have their letters
 			{"western-letters", .8}, {"western-codes", .1},
 		},
 		[]share{

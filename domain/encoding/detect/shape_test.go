@@ -59,6 +59,11 @@ func TestNamesAndRegionalLanguagesOfTheWestAreRead(t *testing.T) {
 	}
 }
 
+func TestHungarianNamesDoNotDecideTheOtherLettersOfAFile(t *testing.T) {
+	const log = "László Németh\nAndrás Tímár\nGábor Halácsy\nZoltán Bartkó\nDániel Molnár\nJános Mohácsi\nEleonóra Gáspár\nPiero Niccolò\n"
+	assertNotGarbled(t, "1252", log, nil)
+}
+
 func TestOneRepeatedByteDoesNotProveAPageThatFewDrewIn(t *testing.T) {
 	assertNotGarbled(t, "1252", "header = '"+strings.Repeat("Ž", 60)+"';\n", among(1, "iso-8859-2"))
 }

@@ -270,7 +270,8 @@ func TestNeighboursDoNotVouchForSignsInAListOfLetters(t *testing.T) {
 func TestLoneLettersDoNotProveLatin9(t *testing.T) {
 	keys := encode(t, "iso-8859-1", "plain: § ´ å ¨ ö ä\nshift: ½ ¤ Å Ö Ä\nlabels: ½\\n§ ¤\\n4 `\\n´ ^\\n¨\n")
 	assert.True(t, detect.Detect(keys, nil).Doubtful)
-	assert.False(t, assertReads(t, "iso-8859-15", keys, among(8, "iso-8859-15")).Doubtful)
+	swedish := amongFilesOf(t, "iso-8859-15", "Kunden måste välja ett lösenord")
+	assert.False(t, assertReads(t, "iso-8859-15", keys, swedish).Doubtful)
 
 	french := encode(t, "iso-8859-15", "# Le cœur de l'œuvre a été vérifié après la manœuvre\n")
 	assert.False(t, assertReads(t, "iso-8859-15", french, nil).Doubtful)

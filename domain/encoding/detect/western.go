@@ -25,7 +25,7 @@ var usualSettings = sync.OnceValue(func() *regexp.Regexp {
 		`[a-zA-Z][’´](?:s|t|m|d|ll|ve|re)\b`,
 		`(?i:copyright) ?©`, `© ?(?:19|20)\d\d`,
 		`\d ?°[CF]\b`, `\b\d+°\B`, `\d ?µ[smAFHV]\b`, `[a-z)]²\B`,
-		`±\d`, `\d×\d`, ` × `, `\B§ ?\d`, `£\d`,
+		`±\d`, `\d×\d`, ` × `, `\B§ ?\d`, `£\d`, `\b[nN]° ?\d`,
 		`“[ -~]{2,}”`, `«[ -~]{2,}»`, `»[ -~]{2,}«`, `(?:^|[\s"'>])« [a-zA-Z]{2}`,
 	}, "|"))
 })
