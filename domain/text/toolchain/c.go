@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -12,19 +13,13 @@ import (
 var (
 	cWidePrefix = pattern(`(?:\b[LuU]|\b(?:_T|_TEXT|TEXT)\s*\(\s*)$`)
 	cEscape     = pattern(`\\(?:x[0-9a-fA-F]+|[0-7]{1,3}|.)`)
-	// cInitialised has the size of an array of bytes that is about to get its value. After a comma
-	// the type is not repeated.
-	cInitialised = pattern(`(?:` + cByte + `|,\s*)\w+` + cBounds + `[\w\s]*$`)
-	// cCopy has what the next argument is copied to: a "." or "->" if it is a member, and its name.
-	cCopy = pattern(`\b(?:l?strcpy|w?sprintf)\s*\(\s*(?:\([\w\s*]*\)\s*)?(?:[\w\[\]]+(\.|->))*(\w+)\s*,\s*$`)
-	cWord = pattern(`\w+`)
+	// cCopy has the name of what the next argument is copied to and, if that is a member, of its owner.
+	cCopy = pattern(`^(?:strcpy|sprintf)\s*\(\s*(?:\([\w\s*]*\)\s*)?(?:(\w+)(?:\[[^\]]*\])*(?:\.|->))*(\w+)\s*,\s*$`)
 )
 
 func (in *inspection) checkC() {
-	file := cFile{scope{in: in, read: readCNames}}
-	var rooms []int
-	sized := -1 // the initialiser that rooms are of
-	for literal, value := range in.initialisedLiterals() {
+	var file *cFile
+	for literal := range in.literals() {
 		if cWidePrefix().Match(in.before(literal)) {
 			continue
 		}
@@ -33,15 +28,14 @@ func (in *inspection) checkC() {
 			in.report(literal.Start, Unreadable, "accept the hazard once the device's fonts, or whatever reads its output, take the new encoding",
 				"the firmware would send other bytes to its display or port")
 		}
-		if value.number != sized {
-			sized = value.number
-			rooms = file.roomsIn(value)
+		if file == nil {
+			file = newCFile(in)
 		}
-		if len(rooms) > 0 {
-			in.checkCRoom(literal, rooms[value.position%len(rooms)])
-		} else {
-			in.checkCRoom(literal, file.roomOfCopy(in.before(literal)))
+		room, isInitialiser := file.rooms[literal.Start]
+		if !isInitialiser {
+			room = file.roomOfCopy(literal)
 		}
+		in.checkCRoom(literal, room)
 	}
 }
 
@@ -63,52 +57,126 @@ func (in *inspection) checkCChar(literal syntax.Region) {
 }
 
 // cFile knows the sizes that a file and its headers declare.
-type cFile struct{ scope }
-
-// roomsIn returns the sizes that the strings of an initialiser go to in turn.
-func (f *cFile) roomsIn(value initialiser) (rooms []int) {
-	if match := cInitialised().FindSubmatch(value.declared); match != nil {
-		return []int{f.sizeOf(string(match[1]))}
-	}
-	declared := value.declared[bytes.LastIndexAny(value.declared, "{}")+1:]
-	if bytes.IndexByte(declared, '*') >= 0 {
-		return nil
-	}
-	words := cWord().FindAllString(string(declared), -1)
-	for _, word := range slices.Backward(words) {
-		if sizes := f.meanings(asType, word); sizes != nil {
-			return []int{largest(sizes, f.sizeOf)}
-		}
-		if !value.isList {
-			continue
-		}
-		if layouts := f.meanings(asStruct, word); layouts != nil {
-			for size := range strings.SplitSeq(layouts[0], ",") {
-				rooms = append(rooms, f.sizeOf(size))
-			}
-			return rooms
-		}
-	}
-	return nil
+type cFile struct {
+	scope
+	declared *cReader
+	// rooms are those of the strings in initialisers, by their offsets.
+	rooms map[int]int
 }
 
-// roomOfCopy returns the size of the array that a literal is copied to, given the code before it.
-func (f *cFile) roomOfCopy(before []byte) int {
-	if !bytes.Contains(before, []byte("strcpy")) && !bytes.Contains(before, []byte("sprintf")) {
-		return unlimited // The pattern is slow.
+func newCFile(in *inspection) *cFile {
+	f := &cFile{declared: readC(in)}
+	f.scope = scope{in: in, own: f.declared.Names}
+	f.rooms = f.roomsOfInitialisers()
+	return f
+}
+
+// roomOfCopy returns the size of the array that a literal is copied to.
+func (f *cFile) roomOfCopy(literal syntax.Region) int {
+	before := f.in.before(literal)
+	call := max(bytes.LastIndex(before, []byte("strcpy")), bytes.LastIndex(before, []byte("sprintf")))
+	if call < 0 {
+		return unlimited
 	}
-	match := cCopy().FindSubmatch(before)
+	if _, prefix := cutLastName(string(before[:call+1])); !listed("s ls ws", prefix) {
+		return unlimited // It is another function, such as asprintf.
+	}
+	match := cCopy().FindSubmatch(before[call:])
 	if match == nil {
 		return unlimited
 	}
-	var sizes []string
-	if isMember := match[1] != nil; isMember {
-		sizes = f.meanings(asMember, string(match[2]))
+	owner, name := string(match[1]), string(match[2])
+	if owner == "" {
+		return f.roomIn(f.roomiest(f.variable(name, literal.Start)))
 	}
-	if sizes == nil {
-		sizes = f.meanings(asVariable, string(match[2]))
+	kinds := f.memberOf(f.variable(owner, literal.Start), name)
+	if kinds == nil {
+		kinds = f.meanings(asMember, name)
 	}
-	// A pointer has no size. It only hides the arrays of its name in other files.
-	sizes = slices.DeleteFunc(slices.Clone(sizes), func(size string) bool { return size == "" })
-	return largest(sizes, f.sizeOf)
+	return f.roomIn(f.roomiest(kinds))
+}
+
+// variable returns the types of what a name means at an offset.
+func (f *cFile) variable(name string, offset int) []string {
+	if kinds := f.declared.local(name, offset); kinds != nil {
+		return kinds
+	}
+	class := f.declared.local("this", offset)
+	if kinds := f.memberOf(class, name); kinds != nil {
+		return kinds
+	}
+	if kinds := f.meanings(asVariable, name); kinds != nil || class == nil {
+		return kinds
+	}
+	return f.meanings(asMember, name) // The class may inherit it.
+}
+
+// memberOf returns the types of a member of some structs, or of arrays of those or pointers to them.
+func (f *cFile) memberOf(owners []string, name string) (kinds []string) {
+	for _, owner := range owners {
+		base, _ := cutCBounds(f.resolved(owner))
+		tag, _ := f.structOf(base)
+		kinds = append(kinds, f.members(tag, name)...)
+	}
+	return kinds
+}
+
+// structOf returns the struct that some specifiers name, if they do.
+func (f *cFile) structOf(specifiers string) (tag string, members []string) {
+	for _, word := range slices.Backward(strings.Fields(specifiers)) {
+		if layouts := f.meanings(asStruct, word); layouts != nil {
+			return word, strings.Split(layouts[0], ",")
+		}
+	}
+	return "", nil
+}
+
+// resolved spells out the names that typedef gave to a type. A pointer stays as it is.
+func (f *cFile) resolved(kind string) string {
+	for range deepestType {
+		base, bounds := cutCBounds(kind)
+		if base == "char" || strings.HasSuffix(base, "*") {
+			break
+		}
+		var definitions []string
+		for word := range strings.FieldsSeq(base) {
+			definitions = append(definitions, f.meanings(asType, word)...)
+		}
+		if definitions == nil {
+			break
+		}
+		base, innerBounds := cutCBounds(slices.MaxFunc(definitions, f.compareRooms))
+		kind = base + bounds + innerBounds
+	}
+	return kind
+}
+
+// roomiest spells out the largest array of bytes among the types of some namesakes, or else the first type.
+func (f *cFile) roomiest(kinds []string) (best string) {
+	for _, kind := range kinds {
+		kind = f.resolved(kind)
+		if best == "" || isCText(kind) && (!isCText(best) || f.compareRooms(kind, best) > 0) {
+			best = kind
+		}
+	}
+	return best
+}
+
+func (f *cFile) compareRooms(a, b string) int { return cmp.Compare(f.roomIn(a), f.roomIn(b)) }
+
+// roomIn returns the size of an array of bytes. Any other type has no limit.
+func (f *cFile) roomIn(kind string) int {
+	if !isCText(kind) {
+		return unlimited
+	}
+	return f.sizeOf(strings.TrimSuffix(strings.TrimPrefix(kind, "char["), "]"))
+}
+
+func isCText(kind string) bool {
+	return strings.HasPrefix(kind, "char[") && strings.Count(kind, "[") == 1
+}
+
+func cutCBounds(kind string) (base, bounds string) {
+	base, _, _ = strings.Cut(kind, "[")
+	return base, kind[len(base):]
 }

@@ -1,79 +1,232 @@
 package toolchain
 
 import (
-	"bytes"
+	"fmt"
+	"math"
+	"path"
+	"slices"
 	"strings"
 )
 
-const (
-	// cByte is char, or one of the names that projects give to a byte.
-	cByte = `\b(?i:u?char|byte|u?int8(?:_t)?|int8u|[us]8)\s+(?:\w+\s+)*`
-	// cBounds has the last size of an array: a number or a macro, or a sum of those.
-	cBounds = `\s*(?:\[[\w\s+]*\]\s*)*\[([\w\s+]+)\]`
-)
+// systemHeaders come with the compiler, so a project's file of such a name is not meant by <name.h>.
+const systemHeaders = "assert conio ctype dirent dos errno fcntl float inttypes io limits locale malloc math memory process " +
+	"pthread setjmp signal stdarg stdbool stddef stdint stdio stdlib string strings tchar time unistd wchar windows"
 
-var (
-	// cText has the name of a pointer to text, or the name and the size of an array of bytes.
-	cText = pattern(`\bchar\b[\w\s]*\*[\s*]*(\w*)|` + cByte + `(\w+)` + cBounds)
-	// cStruct has the tag, the members, and the name of the type or variable.
-	cStruct   = pattern(`^struct\s*(\w*)\s*\{([^{}]*)\}\s*(\w*)`)
-	cConstant = pattern(`(?:#[ \t]*define[ \t]+(\w+)[ \t]|\bconst(?:expr)?\s[\w\s]*?(\w+)\s*=)[ \t]*\(?(\d+)[ \t)]*(?:[;\r\n]|$)`)
-	cImport   = inclusion{mark: "include", pattern: pattern(`^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)`)}
-)
-
-func readCNames(in *inspection) *Names {
-	names := &Names{Imports: cImport.paths(in.text())}
-	code := in.joinedCode()
-	for line := range bytes.Lines(code) {
-		names.readCLine(line)
-	}
-	for at := range offsetsOf(code, "struct") {
-		names.readCStruct(code[at:])
-	}
-	return names
+// A cBlock is the file, or what is between a pair of braces other than an initialiser's.
+type cBlock struct {
+	// keyword is struct, class, union or enum, if the block defines a type, and tag is its name.
+	keyword, tag string
+	// before is the start of the statement that goes on after such a block.
+	before  cTokens
+	members []string
+	// isLocal says that it is a function's body, or in one.
+	isLocal bool
+	end     int
 }
 
-func (n *Names) readCLine(line []byte) {
-	// The patterns are slow, so each is tried only where its signs are.
-	has := func(sign string) bool { return bytes.Contains(line, []byte(sign)) }
-	if has("define") || has("const") && has("=") {
-		if match := cConstant().FindSubmatch(line); match != nil {
-			n.note(asConstant, string(match[1])+string(match[2]), string(match[3]))
+// A cLocal is a variable or parameter that is known from an offset to the end of a block.
+type cLocal struct {
+	kind  string
+	from  int
+	block *cBlock
+}
+
+// A cReader gathers the declarations of a file. Other files can use only its Names.
+type cReader struct {
+	*Names
+	locals map[string][]cLocal
+	// initialised are the declarations that have a string in their value.
+	initialised []cDeclaration
+
+	// fileSize helps to tell the unnamed structs of two files apart.
+	fileSize  int
+	blocks    []*cBlock
+	statement cTokens
+	// openLists counts the braces of an initialiser.
+	openLists int
+}
+
+func readCExports(in *inspection) *Names { return readC(in).Names }
+
+func readC(in *inspection) *cReader {
+	r := &cReader{Names: &Names{}, locals: map[string][]cLocal{}, blocks: []*cBlock{{end: math.MaxInt}}}
+	r.fileSize = len(in.text())
+	var directive cTokens
+	for token := range in.cTokens() {
+		switch {
+		case token.text == "\n":
+			r.readDirective(directive, in.text()[:token.offset])
+			directive = directive[:0]
+		case token.text == "#" || len(directive) > 0:
+			directive = append(directive, token)
+		default:
+			r.read(token)
 		}
 	}
-	if !has("[") && !has("char") {
+	return r
+}
+
+var cIncluded = pattern(`^include\s*(["<])([^">]+)`)
+
+// readDirective also takes the text up to the directive's end.
+func (r *cReader) readDirective(directive cTokens, text []byte) {
+	if directive.at(1) == "define" && directive.at(3) != "" {
+		r.note(asConstant, directive.at(2), directive[3:].sum())
+	}
+	if directive.at(1) != "include" {
 		return
 	}
-	as := asVariable
-	if has("typedef") && !bytes.ContainsAny(line, "{(") {
-		as = asType
-	}
-	for _, match := range cText().FindAllSubmatch(line, -1) {
-		n.note(as, string(match[1])+string(match[2]), string(match[3]))
+	if match := cIncluded().FindSubmatch(text[directive[1].offset:]); match != nil {
+		header := strings.ReplaceAll(string(match[2]), `\`, "/")
+		isSystems := path.Dir(header) == "sys" || listed(systemHeaders, strings.TrimSuffix(strings.ToLower(header), ".h"))
+		if match[1][0] != '<' || !isSystems {
+			r.Imports = append(r.Imports, header)
+		}
 	}
 }
 
-// readCStruct takes the code from the word struct on.
-func (n *Names) readCStruct(code []byte) {
-	const longest = 4096
-	code = code[:min(len(code), longest)]
-	opening := bytes.IndexAny(code, "{;(")
-	if opening < 0 || code[opening] != '{' {
-		return
+func (r *cReader) read(token cToken) {
+	switch {
+	case token.text == ";":
+		r.endStatement(token.offset)
+	case token.text == "{" && r.openLists == 0 && r.statement.at(len(r.statement)-1) != "=":
+		r.openBlock(token.offset)
+	case token.text == "}" && r.openLists == 0:
+		r.closeBlock(token.offset)
+	default:
+		r.openLists += strings.Count(token.text, "{") - strings.Count(token.text, "}")
+		r.statement = append(r.statement, token)
 	}
-	closing := opening + 1 + bytes.IndexAny(code[opening+1:], "{}")
-	if code[closing] != '}' {
-		return
+}
+
+func (r *cReader) innermost() *cBlock { return r.blocks[len(r.blocks)-1] }
+
+func (r *cReader) endStatement(offset int) {
+	block := r.innermost()
+	for _, d := range cDeclarationsIn(r.statement) {
+		switch {
+		case d.is("typedef"):
+			r.note(asType, d.name, d.kind())
+		case block.keyword != "":
+			r.noteMember(block.tag, d.name, d.kind())
+			if !d.is("static") {
+				block.members = append(block.members, d.name)
+			}
+		case block.isLocal:
+			r.noteLocal(d.name, d.kind(), offset)
+		default:
+			r.note(asVariable, d.name, d.kind())
+		}
+		if d.value.has(`"`) {
+			d.value = slices.Clone(d.value)
+			r.initialised = append(r.initialised, d)
+		} else if d.bounds == "" && d.value != nil && (d.is("const") || d.is("constexpr")) {
+			r.note(asConstant, d.name, d.value.sum())
+		}
 	}
-	match := cStruct().FindSubmatch(code[:min(closing+contextBytes, len(code))])
-	if match == nil {
-		return
+	r.statement = r.statement[:0]
+	r.openLists = 0
+}
+
+func (r *cReader) noteLocal(name, kind string, from int) {
+	r.locals[name] = append(r.locals[name], cLocal{kind, from, r.innermost()})
+}
+
+func (r *cReader) openBlock(offset int) {
+	heading := r.statement
+	r.statement = r.statement[:0]
+	block := typeBlock(heading)
+	block.isLocal = r.innermost().isLocal
+	r.blocks = append(r.blocks, block)
+	if block.keyword != "" {
+		if block.tag == "" {
+			// The keyword stays, so that a union with no name counts as a member.
+			block.before = append(block.before, cToken{block.keyword, offset})
+			block.tag = fmt.Sprintf("%d_%d", offset, r.fileSize)
+		}
+		r.noteLocal("this", block.tag, offset)
+	} else if !block.isLocal && !heading.has("namespace") && heading.at(len(heading)-1) != `"` {
+		block.isLocal = true
+		r.readFunctionHeading(heading, offset)
 	}
-	var sizes []string
-	for _, member := range cText().FindAllSubmatch(match[2], -1) {
-		n.note(asMember, string(member[1])+string(member[2]), string(member[3]))
-		sizes = append(sizes, string(member[3]))
+}
+
+// typeBlock returns the block that follows a heading, with no keyword if that defines no type.
+func typeBlock(heading cTokens) *cBlock {
+	block := &cBlock{end: math.MaxInt}
+	hasBases := false
+	for rest := heading; len(rest) > 0; {
+		token := rest[0]
+		before := heading[:len(heading)-len(rest)]
+		_, rest = rest.cutGroup("()<>")
+		switch {
+		case isCAttribute(token.text) && rest.at(0) == "(":
+			_, rest = rest.cutGroup("()")
+		case token.text == "(":
+			*block = cBlock{end: block.end}
+		case listed("struct class union enum", token.text) && block.keyword == "":
+			block.keyword = token.text
+			block.before = before
+			hasBases = false
+		case token.text == ":":
+			hasBases = true
+		case block.keyword != "" && !hasBases && token.isWord() && token.text != "final":
+			block.tag = token.text
+		}
 	}
-	n.note(asStruct, string(match[1]), strings.Join(sizes, ","))
-	n.note(asStruct, string(match[3]), strings.Join(sizes, ","))
+	block.before = slices.Clone(block.before)
+	return block
+}
+
+// readFunctionHeading notes the parameters, and the class of a method.
+func (r *cReader) readFunctionHeading(heading cTokens, offset int) {
+	for rest := heading; len(rest) > 0; {
+		at := len(heading) - len(rest)
+		if heading.at(at) == "(" && heading.at(at-2) == "::" {
+			r.noteLocal("this", heading.at(at-3), offset)
+		}
+		var parameters, parameter cTokens
+		for parameters, rest = rest.cutGroup("()"); len(parameters) > 0; {
+			parameter, parameters = parameters.cutItem()
+			for _, d := range cDeclarationsIn(parameter) {
+				d.isPointer = d.isPointer || d.bounds != ""
+				r.noteLocal(d.name, d.kind(), offset)
+			}
+		}
+	}
+}
+
+func (r *cReader) closeBlock(offset int) {
+	block := r.innermost()
+	for rest := r.statement; block.keyword == "enum" && len(rest) > 0; {
+		var constant cTokens
+		constant, rest = rest.cutItem()
+		r.note(asConstant, constant.at(0), constant[min(len(constant), 2):].sum())
+	}
+	r.statement = r.statement[:0]
+	if len(r.blocks) == 1 {
+		return // The branches of an #if each closed it.
+	}
+	block.end = offset
+	r.blocks = r.blocks[:len(r.blocks)-1]
+	if block.keyword == "union" {
+		block.members = block.members[:min(len(block.members), 1)]
+	}
+	if len(block.members) > 0 {
+		r.note(asStruct, block.tag, strings.Join(block.members, ","))
+	}
+	if block.keyword != "" {
+		r.statement = append(r.statement, block.before...)
+		r.statement = append(r.statement, cToken{block.tag, offset})
+	}
+}
+
+// local returns the type of the local variable that a name means at an offset, if there is one.
+func (r *cReader) local(name string, offset int) []string {
+	for _, local := range slices.Backward(r.locals[name]) {
+		if local.from <= offset && offset < local.block.end {
+			return []string{local.kind}
+		}
+	}
+	return nil
 }

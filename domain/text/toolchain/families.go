@@ -27,7 +27,7 @@ var families = []*Family{
 		sources:  cKinds,
 		projects: ".vcxproj .vcproj .dsp .cbproj .bpr .bpk .props .uvproj .uvprojx .uv2 .ewp cmakelists.txt " + makefiles,
 		tools:    cTools,
-		exports:  readCNames, importedAs: "header.hpp",
+		exports:  readCExports, importedAs: "header.hpp",
 		options: []*option{
 			newOption("/utf-8", `(?m)^(?:[^#\n]*[\s"'>:;(])?[/-](utf-8)\b`, nil),
 			newOption("/source-charset", `(?m)^[^#\n]*[/-]source-charset:\.?([\w-]+)`, nil),

@@ -26,17 +26,20 @@ type role uint8
 
 const (
 	asConstant role = iota // its values
-	asType                 // its definitions; in C, its sizes
-	asVariable             // its types; in C, its sizes
-	asMember               // the same, in a struct or record
-	asStruct               // the sizes of its members that can take a string, in order and with commas between
+	asType                 // its definitions
+	asVariable             // its types
+	asMember               // the same, in a struct, record or class
+	asStruct               // the names of its members, in order and with commas between
 )
+
+// deepestType is how many steps are followed from a type to those that it is made of.
+const deepestType = 6
 
 // unlimited is a size that is large enough for anything.
 const unlimited = math.MaxInt32
 
 func (n *Names) note(as role, name, meaning string) {
-	const most, longest = 16, 1024
+	const most, longest = 16, 4096
 	if n.meanings == nil {
 		n.meanings = map[declaredName][]string{}
 	}
@@ -44,6 +47,12 @@ func (n *Names) note(as role, name, meaning string) {
 	if known := n.meanings[key]; len(known) < most && len(meaning) <= longest && !slices.Contains(known, meaning) {
 		n.meanings[key] = append(known, meaning)
 	}
+}
+
+// noteMember notes a member with the name of its owner, and without.
+func (n *Names) noteMember(owner, name, kind string) {
+	n.note(asMember, owner+"."+name, kind)
+	n.note(asMember, name, kind)
 }
 
 // IsImportable reports whether a file may be a header or a unit.
@@ -60,35 +69,48 @@ func (in *inspection) joinedCode() []byte {
 	return bytes.Join(slices.Collect(in.code()), []byte(" "))
 }
 
-// A scope is the names that a file can use. It reads the file's own when first asked, and those of
-// its imports only for a name that the file does not declare.
+// A scope is the names that a file can use. It reads those of its imports only for a name that the
+// file does not declare.
 type scope struct {
 	in       *inspection
-	read     func(*inspection) *Names
 	own      *Names
 	imported []*Names
-	// isWhole says that the imports have been read.
-	isWhole bool
+	// found has what the imports say of each name that was asked for. It is nil until they are read.
+	found map[declaredName][]string
 }
 
 func (s *scope) ownMeanings(as role, name string) []string {
-	if s.own == nil {
-		s.own = s.read(s.in)
-	}
 	return s.own.meanings[declaredName{as, name}]
 }
 
 // meanings returns those that the file gives a name, or else all that its imports give it.
-func (s *scope) meanings(as role, name string) (found []string) {
+func (s *scope) meanings(as role, name string) []string {
 	if own := s.ownMeanings(as, name); own != nil || s.in.Build.Imported == nil {
 		return own
 	}
-	if !s.isWhole {
+	if s.found == nil {
 		s.imported = s.in.Build.Imported(s.own.Imports)
-		s.isWhole = true
+		s.found = map[declaredName][]string{}
 	}
-	for _, names := range s.imported {
-		found = append(found, names.meanings[declaredName{as, name}]...)
+	key := declaredName{as, name}
+	found, isKnown := s.found[key]
+	if !isKnown {
+		found = meaningsIn(s.imported, key)
+		s.found[key] = found
+	}
+	return found
+}
+
+// members returns the types that one struct, record or class gives a member.
+func (s *scope) members(owner, name string) []string { return s.meanings(asMember, owner+"."+name) }
+
+func meaningsIn(modules []*Names, key declaredName) (found []string) {
+	for _, names := range modules {
+		for _, meaning := range names.meanings[key] {
+			if !slices.Contains(found, meaning) {
+				found = append(found, meaning)
+			}
+		}
 	}
 	return found
 }

@@ -37,10 +37,13 @@ const (
 )
 
 func (in *inspection) checkPascal() {
-	p := pascalFile{inspection: in, scope: scope{in: in, read: readPascalNames}}
+	p := pascalFile{inspection: in, scope: scope{in: in}}
 	shortLiterals := !in.readByDelphi() && !in.is("inc") && !pascalLongStrings().Match(in.Head)
 	needsManager := in.needsWideStringManager()
-	for literal, value := range in.initialisedLiterals() {
+	for literal, declared := range in.initialisedLiterals() {
+		if p.own == nil {
+			p.own = readPascalNames(in)
+		}
 		content := bytes.ReplaceAll(in.content(literal, '\''), []byte("''"), []byte("'"))
 		isChar := utf8.RuneCount(content) == 1 && sizeIn(in.From, content) == 1 && sizeIn(in.To, content) > 1
 		if isChar && !p.usedAsString(literal) {
@@ -52,7 +55,7 @@ func (in *inspection) checkPascal() {
 				"told that the file is UTF-8, Free Pascal makes this a wide string, which turns to question marks without a wide string manager")
 			needsManager = false
 		}
-		if room := p.roomFor(literal, value); room != unlimited {
+		if room := p.roomFor(literal, declared); room != unlimited {
 			in.checkRoom(literal, content, room)
 		} else if shortLiterals {
 			in.checkRoom(literal, content, shortStringBytes)
@@ -83,9 +86,8 @@ type pascalFile struct {
 
 // resolved spells out a type, and that of its elements, if they have names.
 func (p *pascalFile) resolved(kind string) string {
-	const deepest = 4
 	var arrays strings.Builder
-	for range deepest {
+	for range deepestType {
 		if match := pascalArray().FindStringSubmatch(kind); match != nil {
 			arrays.WriteString(strings.TrimSuffix(kind, match[3]))
 			kind = match[3]
@@ -204,7 +206,7 @@ func (p *pascalFile) isText(o operand) bool {
 }
 
 // typesFor returns the types that a literal may be stored in.
-func (p *pascalFile) typesFor(literal syntax.Region, in initialiser) []string {
+func (p *pascalFile) typesFor(literal syntax.Region, declared []byte) []string {
 	before := bytes.TrimSpace(p.before(literal))
 	if o, found := operandIn(before); found && bytes.HasSuffix(before, []byte(":=")) {
 		return p.typesOf(o)
@@ -213,15 +215,15 @@ func (p *pascalFile) typesFor(literal syntax.Region, in initialiser) []string {
 		_, field := cutLastName(string(label))
 		return p.textTypes(p.meanings(asMember, strings.ToLower(field)))
 	}
-	if colon := bytes.LastIndexByte(in.declared, ':'); colon >= 0 {
-		return []string{p.resolved(normalised(in.declared[colon+1:]))}
+	if colon := bytes.LastIndexByte(declared, ':'); colon >= 0 {
+		return []string{p.resolved(normalised(declared[colon+1:]))}
 	}
 	return nil
 }
 
 // roomFor returns the size of the short string or array of characters that a literal is stored in.
-func (p *pascalFile) roomFor(literal syntax.Region, in initialiser) int {
-	return largest(p.typesFor(literal, in), p.roomIn)
+func (p *pascalFile) roomFor(literal syntax.Region, declared []byte) int {
+	return largest(p.typesFor(literal, declared), p.roomIn)
 }
 
 // roomIn returns how many bytes a type holds or, if it is an array of strings, each of those.

@@ -19,68 +19,49 @@ func (in *inspection) checkRoom(literal syntax.Region, content []byte, room int)
 	}
 }
 
-// An initialiser is the value that a declaration gives, such as a table.
-type initialiser struct {
-	// number is the same for all the literals of one initialiser.
-	number int
-	// declared is the end of the code before its "=". It is nil outside any initialiser.
-	declared []byte
-	// isList says that the value starts with a bracket.
-	isList bool
-	// position counts the strings since the last brace.
-	position int
-}
-
-// initialisedLiterals is [inspection.literals], with the initialiser that each is in. A table's
-// declaration can lie far before its last literal.
-func (in *inspection) initialisedLiterals() iter.Seq2[syntax.Region, initialiser] {
-	return func(yield func(syntax.Region, initialiser) bool) {
-		var current initialiser
+// initialisedLiterals is [inspection.literals], with the end of the code before the "=" of the
+// initialiser that each is in, if any. A table's declaration can lie far before its last literal.
+func (in *inspection) initialisedLiterals() iter.Seq2[syntax.Region, []byte] {
+	return func(yield func(syntax.Region, []byte) bool) {
+		var declared []byte
 		var code []byte // since the last string, without its comments
 		for _, region := range in.regions() {
 			switch region.Kind {
 			case syntax.Code:
 				code = append(code, in.text()[region.Start:region.End]...)
 			case syntax.String:
-				current = current.after(code)
+				declared = declaredAfter(declared, code)
 				code = code[:0]
-				if in.isLiteral(region) && (in.full() || !yield(region, current)) {
+				if in.isLiteral(region) && (in.full() || !yield(region, declared)) {
 					return
 				}
-				current.position++
 			}
 		}
 	}
 }
 
-// after returns the initialiser that is open after some more code.
-func (i initialiser) after(code []byte) initialiser {
+// declaredAfter returns the declaration whose initialiser is open after some more code.
+func declaredAfter(declared, code []byte) []byte {
 	if end := bytes.LastIndexByte(code, ';'); end >= 0 {
-		i = initialiser{number: i.number + 1}
+		declared = nil
 		code = code[end+1:]
 	}
 	for at := range offsetsOf(code, "=") {
 		if startsInitialiser(code[:at], code[at+1:]) {
-			i = initialiser{number: i.number + 1, declared: bytes.Clone(code[max(at-contextBytes, 0):at])}
-			i.isList = len(bytes.TrimSpace(code[at+1:])) > 0
+			declared = bytes.Clone(code[max(at-contextBytes, 0):at])
 		}
 	}
-	if bytes.ContainsAny(code, "{}") {
-		i.position = 0
-	}
-	return i
+	return declared
 }
 
-// startsInitialiser takes the code on both sides of a "=". It is false for a longer operator, for
-// C's .member = "…", and for a value that is neither a literal nor a list.
+// startsInitialiser takes the code on both sides of a "=". It is false for a longer operator, and
+// for a value that is neither a literal nor a list.
 func startsInitialiser(before, after []byte) bool {
 	after = bytes.TrimSpace(after[:min(len(after), contextBytes)])
-	if len(before) == 0 || len(after) > 0 && after[0] != '{' && after[0] != '(' {
+	if len(before) == 0 || len(after) > 0 && after[0] != '(' {
 		return false
 	}
-	name := bytes.TrimSpace(before[max(len(before)-contextBytes, 0):])
-	isMember := bytes.HasSuffix(bytes.TrimRightFunc(name, isInName), []byte("."))
-	return !isMember && !bytes.ContainsAny(before[len(before)-1:], "=!<>:+|&")
+	return !bytes.ContainsAny(before[len(before)-1:], "<>:+")
 }
 
 func isInName(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -1,0 +1,111 @@
+package toolchain
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/scripthold/scripthold/domain/text/syntax"
+)
+
+// A cToken is a word, a sign, or the quote that stands for a whole literal.
+type cToken struct {
+	text   string
+	offset int
+}
+
+func (t cToken) isWord() bool   { return isInName(rune(t.text[0])) }
+func (t cToken) isNumber() bool { return t.text[0] >= '0' && t.text[0] <= '9' }
+
+type cTokens []cToken
+
+// cTokens yields the tokens, and a line feed at the end of each line that is not continued.
+func (in *inspection) cTokens() iter.Seq[cToken] {
+	return func(yield func(cToken) bool) {
+		text := string(in.text())
+		for _, region := range in.regions() {
+			if region.Kind == syntax.String && !yield(cToken{text[region.Start : region.Start+1], region.Start}) {
+				return
+			}
+			for at := region.Start; region.Kind == syntax.Code && at < region.End; {
+				token := cToken{firstCToken(text[at:region.End]), at}
+				at += len(token.text)
+				isSpace := token.text[0] <= ' ' && token.text != "\n" || token.text[0] == '\\'
+				if !isSpace && !yield(token) {
+					return
+				}
+			}
+		}
+		yield(cToken{"\n", len(text)})
+	}
+}
+
+func firstCToken(code string) string {
+	if rest := strings.TrimLeftFunc(code, isInName); len(rest) < len(code) {
+		return code[:len(code)-len(rest)]
+	}
+	for _, sign := range []string{"::", "\\\n", "\\\r\n"} {
+		if strings.HasPrefix(code, sign) {
+			return sign
+		}
+	}
+	return code[:1]
+}
+
+// at returns the text of a token, or "" if there is none.
+func (ts cTokens) at(i int) string {
+	if i < 0 || i >= len(ts) {
+		return ""
+	}
+	return ts[i].text
+}
+
+func (ts cTokens) index(text string) int {
+	return slices.IndexFunc(ts, func(t cToken) bool { return t.text == text })
+}
+
+func (ts cTokens) has(text string) bool { return ts.index(text) >= 0 }
+
+// sum spells out an expression without its parentheses.
+func (ts cTokens) sum() string {
+	var sum strings.Builder
+	for _, t := range ts {
+		if t.text != "(" && t.text != ")" {
+			sum.WriteString(t.text)
+		}
+	}
+	return sum.String()
+}
+
+// cutGroup takes off the first token or, if that is one of some opening brackets, all up to the
+// one that closes it. inside is what is between the two.
+func (ts cTokens) cutGroup(brackets string) (inside, rest cTokens) {
+	opening := ts.at(0)
+	kind := strings.Index(brackets, opening)
+	if kind < 0 || kind%2 != 0 {
+		return nil, ts[1:]
+	}
+	depth := 0
+	for i, t := range ts {
+		switch t.text {
+		case opening:
+			depth++
+		case brackets[kind+1 : kind+2]:
+			depth--
+		}
+		if depth == 0 {
+			return ts[1:i], ts[i+1:]
+		}
+	}
+	return ts[1:], nil
+}
+
+// cutItem takes off all before the first comma that is in no brackets, and that comma.
+func (ts cTokens) cutItem() (item, rest cTokens) {
+	for rest = ts; len(rest) > 0; _, rest = rest.cutGroup("()[]{}") {
+		if rest.at(0) == "," {
+			return ts[:len(ts)-len(rest)], rest[1:]
+		}
+	}
+	return ts, nil
+}
