@@ -115,17 +115,18 @@ func (f *cFile) variable(name string, offset int) []string {
 func (f *cFile) memberOf(owners []string, name string) (kinds []string) {
 	for _, owner := range owners {
 		base, _ := cutCBounds(f.resolved(owner))
-		tag, _ := f.structOf(base)
-		kinds = append(kinds, f.members(tag, name)...)
+		id, _ := f.structOf(base)
+		kinds = append(kinds, f.members(id, name)...)
 	}
 	return kinds
 }
 
 // structOf returns the struct that some specifiers name, if they do.
-func (f *cFile) structOf(specifiers string) (tag string, members []string) {
+func (f *cFile) structOf(specifiers string) (id string, members []string) {
 	for _, word := range slices.Backward(strings.Fields(specifiers)) {
 		if layouts := f.meanings(asStruct, word); layouts != nil {
-			return word, strings.Split(layouts[0], ",")
+			layout := strings.Split(layouts[0], ",")
+			return layout[0], layout[1:]
 		}
 	}
 	return "", nil

@@ -7,8 +7,8 @@ import (
 
 // A cAggregate is an array or struct that an initialiser is filling.
 type cAggregate struct {
-	// element is the type of an array's elements. A struct has a tag and members instead.
-	element, tag string
+	// element is the type of an array's elements. A struct has an id and members instead.
+	element, id  string
 	members      []string
 	length, next int
 	// isBraced is false if the initialiser leaves out its braces, so that it ends when it is full.
@@ -68,7 +68,7 @@ func (f *cFilling) nextKind() string {
 	if a.next < 0 || a.next >= len(a.members) {
 		return f.resolved(a.element)
 	}
-	return f.roomiest(f.members(a.tag, a.members[a.next]))
+	return f.roomiest(f.members(a.id, a.members[a.next]))
 }
 
 // enter opens a type. It reports false if that is no array or struct, which only braces can open.
@@ -81,7 +81,7 @@ func (f *cFilling) enter(kind string, isBraced bool) bool {
 		a.element = base + others
 		a.length = f.sizeOf(first[1:])
 	} else if !strings.HasSuffix(base, "*") {
-		a.tag, a.members = f.structOf(base)
+		a.id, a.members = f.structOf(base)
 		a.length = len(a.members)
 	}
 	if isBraced || a.length > 0 {

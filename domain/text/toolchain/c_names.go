@@ -16,6 +16,8 @@ const systemHeaders = "assert conio ctype dirent dos errno fcntl float inttypes 
 type cBlock struct {
 	// keyword is struct, class, union or enum, if the block defines a type, and tag is its name.
 	keyword, tag string
+	// id stands for the type, since a tag may be missing, or be a macro such as PACKED.
+	id string
 	// before is the start of the statement that goes on after such a block.
 	before  cTokens
 	members []string
@@ -38,7 +40,7 @@ type cReader struct {
 	// initialised are the declarations that have a string in their value.
 	initialised []cDeclaration
 
-	// fileSize helps to tell the unnamed structs of two files apart.
+	// fileSize helps to tell the structs of two files apart.
 	fileSize  int
 	blocks    []*cBlock
 	statement cTokens
@@ -63,6 +65,7 @@ func readC(in *inspection) *cReader {
 			r.read(token)
 		}
 	}
+	r.endStatement(r.fileSize) // The text may be only a part of the file.
 	return r
 }
 
@@ -108,7 +111,7 @@ func (r *cReader) endStatement(offset int) {
 		case d.is("typedef"):
 			r.note(asType, d.name, d.kind())
 		case block.keyword != "":
-			r.noteMember(block.tag, d.name, d.kind())
+			r.noteMember(block.id, d.name, d.kind())
 			if !d.is("static") {
 				block.members = append(block.members, d.name)
 			}
@@ -142,9 +145,9 @@ func (r *cReader) openBlock(offset int) {
 		if block.tag == "" {
 			// The keyword stays, so that a union with no name counts as a member.
 			block.before = append(block.before, cToken{block.keyword, offset})
-			block.tag = fmt.Sprintf("%d_%d", offset, r.fileSize)
 		}
-		r.noteLocal("this", block.tag, offset)
+		block.id = fmt.Sprintf("%d_%d", offset, r.fileSize)
+		r.noteLocal("this", block.id, offset)
 	} else if !block.isLocal && !heading.has("namespace") && heading.at(len(heading)-1) != `"` {
 		block.isLocal = true
 		r.readFunctionHeading(heading, offset)
@@ -213,11 +216,13 @@ func (r *cReader) closeBlock(offset int) {
 		block.members = block.members[:min(len(block.members), 1)]
 	}
 	if len(block.members) > 0 {
-		r.note(asStruct, block.tag, strings.Join(block.members, ","))
+		layout := block.id + "," + strings.Join(block.members, ",")
+		r.note(asStruct, block.id, layout)
+		r.note(asStruct, block.tag, layout)
 	}
 	if block.keyword != "" {
 		r.statement = append(r.statement, block.before...)
-		r.statement = append(r.statement, cToken{block.tag, offset})
+		r.statement = append(r.statement, cToken{block.id, offset})
 	}
 }
 
