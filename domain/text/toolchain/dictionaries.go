@@ -15,7 +15,9 @@ var (
 	ispellStatement = pattern(`(?m)^[ \t]*(?:wordchars|stringchar|boundarychars|defstringtype|allaffixes|flag[ \t]+[*~]*\\?\S[ \t]*:)`)
 	legacySet       = pattern(`(?m)^SET[ \t]+[^Uu\s]`)
 	aspellLanguage  = pattern(`(?m)^name[ \t]+\w+\s+(?:.*\s+)?charset[ \t]`)
-	aspellUTF8      = pattern(`(?im)^data-encoding[ \t]+utf-8`)
+	// dictionaryPhrase starts with two words, and has no flags.
+	dictionaryPhrase = pattern(`^[^\s/\d]+ [^\s/#%][^/]*$`)
+	aspellUTF8       = pattern(`(?im)^data-encoding[ \t]+utf-8`)
 )
 
 // isAffixFile also knows the templates of one, such as de.aff.in.
@@ -38,7 +40,8 @@ func DefinesDictionary(name string, text []byte) bool {
 func MayBeOfDictionary(name string, text []byte) bool {
 	s := inspectionOf(name, text).Source
 	hasRules := s.isAffixFile() || strings.Contains(name, "phonet.dat") || strings.HasSuffix(name, "_affix.dat")
-	if !hasRules && (!isWordList(text) || s.isCode()) {
+	isStructured := s.is(textKinds) && !s.is("txt")
+	if !hasRules && (isStructured || s.isCode() || !isWordList(text) && !startsAsAffixFile(text)) {
 		return false
 	}
 	for line := range bytes.Lines(text) {
@@ -49,17 +52,26 @@ func MayBeOfDictionary(name string, text []byte) bool {
 	return false
 }
 
+// startsAsAffixFile knows the piece that an affix file is built from by its first line.
+func startsAsAffixFile(text []byte) bool {
+	first, _, _ := bytes.Cut(text, []byte("\n"))
+	return legacySet().Match(first)
+}
+
 // isWordList reports whether nearly all of the first lines, comments aside, are as short as entries are.
-// An entry may have a few more words, and any number that have flags after a slash.
+// An entry may have a few more words, and any number that have flags after a slash, but many are one word.
 func isWordList(text []byte) bool {
 	const enough, entriesPerOther, mostSpaces = 100, 10, 3
-	entries, others := 0, 0
+	entries, phrases, others := 0, 0, 0
 	for line := range bytes.Lines(text) {
 		line = bytes.TrimSpace(line)
 		switch {
 		case len(line) == 0 || line[0] == '#':
 		case bytes.Count(line, []byte(" ")) <= mostSpaces+bytes.Count(line, []byte("/")):
 			entries++
+			if dictionaryPhrase().Match(line) {
+				phrases++
+			}
 		default:
 			others++
 		}
@@ -67,5 +79,5 @@ func isWordList(text []byte) bool {
 			break
 		}
 	}
-	return entries > others*entriesPerOther
+	return entries > others*entriesPerOther && phrases < entries-entries/entriesPerOther
 }
