@@ -140,6 +140,45 @@ func (s *toolSuite) TestSizesAreTakenFromTheNearestHeadersAndUnits() {
 	s.Equal(4, r.Int("changedCount"))
 }
 
+func (s *toolSuite) TestANamesakeInAHeaderIsNoHazard() {
+	withText := func(code string) string { return in("cp1251", phrase+code) }
+	s.w.PutAll(tree{
+		"item.h":    "struct item { char name[8]; }; void f() { char buffer[8]; }",
+		"fw/time.h": "#define N 8",
+		"member.c":  withText("#include \"item.h\"\nvoid g(struct item *i) { strcpy(i->name, \"Привет\"); }"),
+		"others.c":  withText("#include \"item.h\"\nvoid g() { strcpy(name, \"Привет\"); strcpy(buffer, \"Привет\"); }"),
+		"system.c":  withText("#include <time.h>\nchar s[N] = \"Привет\";"),
+	})
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Equal([]string{"/work/member.c"}, r.Strings("hazards.*.path"))
+	s.Equal(2, r.Int("changedCount"))
+}
+
+func (s *toolSuite) TestAFieldOfAUnitCountsOnlyThroughItsRecord() {
+	statements := tree{
+		"held/field": "Item.Name := 'Привет'", "held/with": "with Items[1]^ do Name := 'Привет'",
+		"held/cast": "PItem(List[0])^.Name := 'Привет'", "held/nested": "Order.Line.Name := 'Привет'",
+		"held/qualified": "Mid.Title := 'Привет'",
+		"free/property":  "Query.Params[0].Name := 'Привет'", "free/bare": "Name := 'Привет'",
+		"free/hidden": "Code := 'Привет'", "free/parameter": "Key := 'Привет'",
+	}
+	var held []string
+	for name, statement := range statements {
+		s.w.Put(name+".pas", in("cp1251", phrase+"uses Mid; begin "+statement+" end."))
+		if strings.HasPrefix(name, "held") {
+			held = append(held, "/work/"+name+".pas")
+		}
+	}
+	s.w.PutAll(tree{
+		"Base.pas": "unit Base; interface const N = 8; type TItem = packed record Name: string[N] end; var Code: string[8];\nimplementation end.",
+		"Mid.pas": "unit Mid; interface uses Base; type PItem = ^TItem; var Item: TItem; Items: array[1..2] of PItem;\n" +
+			"Order: record Line: TItem end; Title: string[N]; procedure P(A: Byte; Key: string[8]);\nimplementation end.",
+	})
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.ElementsMatch(held, r.Strings("hazards.*.path"))
+	s.Equal(len(statements)-len(held), r.Int("changedCount"))
+}
+
 func (s *toolSuite) TestASiteStaysWholeWhileItNamesItsOldEncoding() {
 	old := in("cp1251", phrase)
 	site := tree{
@@ -230,6 +269,18 @@ func (s *toolSuite) TestADictionaryStaysInItsCodePage() {
 	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
 	s.ElementsMatch([]string{"/work/aspell-ru/ru.wl", "/work/ispell-ru/ispell/ru.aff.in", "/work/ispell-ru/words/base"}, r.Strings("hazards.*.path"))
 	s.Equal([]string{phrase, words}, []string{s.w.Get("ispell-ru/README"), s.w.Get("cured/ru.wl")})
+}
+
+func (s *toolSuite) TestAnAffixFileHoldsBackOnlyItsDictionary() {
+	const words = "квартал\nпоставщик\nрасчёт\nсверка\nнакладная\n"
+	s.w.PutAll(tree{
+		"ru.aff": "SET microsoft-cp1251\n", "words.txt": in("cp1251", words), "terms.csv": in("cp1251", words),
+		"ru.header": in("cp1251", "SET microsoft-cp1251\nTRY квартал\nREP поставщик накладная\n"),
+		"README":    in("cp1251", "Программа учёта\nВерсия первая\nАвтор Иванов\n"),
+	})
+	r := s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.ElementsMatch([]string{"/work/ru.header", "/work/words.txt"}, r.Strings("hazards.*.path"))
+	s.Equal(2, r.Int("changedCount"))
 }
 
 func (s *toolSuite) TestAPageStaysWithAHelperThatDecodesItsText() {

@@ -36,7 +36,7 @@ type Build struct {
 	Tools   Tools
 	Setting Setting
 	// Imported, if set, returns the names in the headers or units at some paths, and in what those import.
-	Imported func(paths []string) []*Names
+	Imported func(paths []string) Imported
 }
 
 // Setting is an option in a project file that names the encoding of the sources.

@@ -6,13 +6,24 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/scripthold/scripthold/domain/encoding/charset"
 )
 
 // Names are what a file of C or Pascal declares, as far as that tells the room for a text.
 type Names struct {
 	// Imports are the paths, as written but with slashes, of the headers or units that the file uses.
-	Imports  []string
+	Imports []string
+	// Private are the same, for those whose names it does not pass on to the files that import it.
+	Private  []string
 	meanings map[declaredName][]string
+}
+
+// Imported are the names in what a file imports, directly or not, the nearest first.
+type Imported struct {
+	Visible []*Names
+	// Hidden are those that the file cannot write itself. The types of the visible ones may be made of them.
+	Hidden []*Names
 }
 
 type declaredName struct {
@@ -29,7 +40,7 @@ const (
 	asType                 // its definitions
 	asVariable             // its types
 	asMember               // the same, in a struct, record or class
-	asStruct               // the names of its members, in order and with commas between
+	asStruct               // its id and the names of its members, with commas between
 )
 
 // deepestType is how many steps are followed from a type to those that it is made of.
@@ -74,7 +85,7 @@ func (in *inspection) joinedCode() []byte {
 type scope struct {
 	in       *inspection
 	own      *Names
-	imported []*Names
+	imported Imported
 	// found has what the imports say of each name that was asked for. It is nil until they are read.
 	found map[declaredName][]string
 }
@@ -95,10 +106,24 @@ func (s *scope) meanings(as role, name string) []string {
 	key := declaredName{as, name}
 	found, isKnown := s.found[key]
 	if !isKnown {
-		found = meaningsIn(s.imported, key)
+		found = s.importedMeanings(key)
 		s.found[key] = found
 	}
 	return found
+}
+
+func (s *scope) importedMeanings(key declaredName) []string {
+	if visible := meaningsIn(s.imported.Visible, key); visible != nil || key.role == asVariable {
+		return visible
+	}
+	hidden := meaningsIn(s.imported.Hidden, key)
+	if hidden != nil && key.role == asConstant {
+		// If the file itself names the constant, it means another.
+		if _, _, isWritten := cutWord(string(charset.LowerASCII(s.in.joinedCode())), key.name); isWritten {
+			return nil
+		}
+	}
+	return hidden
 }
 
 // members returns the types that one struct, record or class gives a member.

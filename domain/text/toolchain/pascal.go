@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
@@ -38,6 +39,10 @@ const (
 
 func (in *inspection) checkPascal() {
 	p := pascalFile{inspection: in, scope: scope{in: in}}
+	p.outline = sync.OnceValue(func() []syntax.Symbol {
+		language, _ := syntax.For(in.Name, in.Head) // It is Pascal.
+		return language.Outline(in.text())
+	})
 	shortLiterals := !in.readByDelphi() && !in.is("inc") && !pascalLongStrings().Match(in.Head)
 	needsManager := in.needsWideStringManager()
 	for literal, declared := range in.initialisedLiterals() {
@@ -82,6 +87,7 @@ type pascalFile struct {
 	scope
 	// routines says of each one whether it takes only strings.
 	routines map[string]bool
+	outline  func() []syntax.Symbol
 }
 
 // resolved spells out a type, and that of its elements, if they have names.
@@ -116,38 +122,6 @@ func (p *pascalFile) textTypes(kinds []string) (texts []string) {
 	return texts
 }
 
-// An operand is what a literal is compared with or assigned to.
-type operand struct {
-	name              string
-	isMember, indexed bool
-}
-
-// operandIn returns the operand that the code before a literal ends in, with its operator.
-func operandIn(before []byte) (o operand, found bool) {
-	code := strings.TrimSpace(string(before))
-	left := strings.TrimRight(strings.TrimSuffix(code, ":="), "=<>")
-	if left == code {
-		return o, false
-	}
-	left, o.indexed = strings.CutSuffix(strings.TrimSpace(left), "^")
-	if opening := strings.LastIndexByte(left, '['); opening >= 0 && strings.HasSuffix(left, "]") {
-		left = left[:opening]
-		o.indexed = true
-	}
-	owner, name := cutLastName(left)
-	o.name = strings.ToLower(name)
-	o.isMember = strings.HasSuffix(owner, ".")
-	return o, name != ""
-}
-
-func (p *pascalFile) typesOf(o operand) []string {
-	// A property such as Caption is more likely a library's than a namesake in one of the project's units.
-	if o.isMember && listed(stringProperties, o.name) {
-		return p.textTypes(p.ownMeanings(asVariable, o.name))
-	}
-	return p.textTypes(p.meanings(asVariable, o.name))
-}
-
 // holdsText reports whether a type, or the elements of an array, can hold a character of several bytes.
 func (p *pascalFile) holdsText(kind string) bool {
 	if strings.Contains(kind, "string") || strings.HasSuffix(kind, "utf8char") {
@@ -167,7 +141,7 @@ func (p *pascalFile) usedAsString(literal syntax.Region) bool {
 	if match := pascalTyped().FindSubmatch(before); match != nil {
 		return p.holdsText(p.resolved(normalised(match[1])))
 	}
-	if o, found := operandIn(before); found {
+	if o, found := p.operandOf(literal); found {
 		return p.isText(o)
 	}
 	rest := bytes.TrimSpace(after)
@@ -180,8 +154,7 @@ func (p *pascalFile) usedAsString(literal syntax.Region) bool {
 func (p *pascalFile) takesOnlyStrings(name []byte) bool {
 	if p.routines == nil {
 		p.routines = map[string]bool{}
-		language, _ := syntax.For(p.Name, p.Head) // It is Pascal.
-		for _, symbol := range language.Outline(p.text()) {
+		for _, symbol := range p.outline() {
 			key := strings.ToLower(symbol.Name)
 			_, parameters, _ := strings.Cut(strings.ToLower(symbol.Signature), "(")
 			// A signature that is cut short may hide one.
@@ -201,14 +174,14 @@ func (p *pascalFile) isText(o operand) bool {
 		return false
 	}
 	// A string in another unit may be only a namesake, so it proves nothing.
-	isOwnString := len(types) > 0 && p.ownMeanings(asVariable, o.name) != nil
+	isOwnString := len(types) > 0 && (o.name == "result" || p.ownMeanings(asVariable, o.name) != nil || p.ownMeanings(asMember, o.name) != nil)
 	return isOwnString || !o.indexed && listed(stringProperties, o.name)
 }
 
 // typesFor returns the types that a literal may be stored in.
 func (p *pascalFile) typesFor(literal syntax.Region, declared []byte) []string {
 	before := bytes.TrimSpace(p.before(literal))
-	if o, found := operandIn(before); found && bytes.HasSuffix(before, []byte(":=")) {
+	if o, found := p.operandOf(literal); found && bytes.HasSuffix(before, []byte(":=")) {
 		return p.typesOf(o)
 	}
 	if label, inRecordConstant := bytes.CutSuffix(before, []byte(":")); inRecordConstant {

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
@@ -8,58 +9,104 @@ import (
 
 // Pascal's names and types are kept in lower case, and its types without spaces.
 
-// pascalFunction has the name and the result's type of a function with parameters.
-var pascalFunction = pattern(`^function\s+(?:\w+\.)?(\w+)\s*\([^()]*\)\s*:\s*(\w+)`)
+var (
+	// pascalFunction has the name and the result's type of a function with parameters.
+	pascalFunction = pattern(`^function\s+(?:\w+\.)?(\w+)\s*\([^()]*\)\s*:\s*(\w+)`)
+	// pascalClass has the name and the parent of a class or object, and the first word after those.
+	pascalClass = pattern(`(\w+)\s*=\s*(?:packed\s+)?(?:class|object)\b\s*(?:\(\s*([\w.]+)[^)]*\))?\s*(\w*)`)
+)
+
+// A pascalReader gathers the declarations of a file.
+type pascalReader struct {
+	*Names
+	// isPublic leaves out what other files cannot use.
+	isPublic bool
+	// owners are the records and classes that are open.
+	owners       []string
+	inParameters bool
+}
 
 func readPascalNames(in *inspection) *Names {
-	return pascalNamesIn(in, string(charset.LowerASCII(in.joinedCode())))
+	return pascalReader{}.read(in, string(charset.LowerASCII(in.joinedCode())))
 }
 
 // readPascalExports leaves out what a unit keeps to itself.
 func readPascalExports(in *inspection) *Names {
 	public, _, _ := strings.Cut(string(charset.LowerASCII(in.joinedCode())), "\nimplementation")
-	return pascalNamesIn(in, public)
+	return pascalReader{isPublic: true}.read(in, public)
 }
 
-func pascalNamesIn(in *inspection, code string) *Names {
-	names := &Names{Imports: pascalInclusion.paths(in.text())}
-	inRecord := false
+func (r pascalReader) read(in *inspection, code string) *Names {
+	r.Names = &Names{Imports: pascalInclusion.paths(in.text())}
 	for statement := range strings.SplitSeq(code, ";") {
-		// The first field of a record follows its heading with no semicolon between.
-		if _, fields, found := cutWord(statement, "record"); found {
-			inRecord = true
-			statement = fields
+		// The first field follows its owner's heading, and the last comes before "end", with no semicolon between.
+		statement, _, ends := cutWord(r.openOwners(statement), "end")
+		r.readStatement(statement)
+		if ends && len(r.owners) > 0 {
+			r.owners = r.owners[:len(r.owners)-1]
 		}
-		statement, _, ends := cutWord(statement, "end")
-		names.readPascalStatement(statement, inRecord)
-		inRecord = inRecord && !ends
 	}
 	for at := range offsetsOf([]byte(code), "function") {
 		// A function's name takes its result, as a variable would.
 		if match := pascalFunction().FindStringSubmatch(code[at:min(at+contextBytes, len(code))]); match != nil {
-			names.note(asVariable, match[1], match[2])
+			r.note(asVariable, match[1], match[2])
 		}
 	}
-	return names
+	return r.Names
 }
 
-func (n *Names) readPascalStatement(statement string, inRecord bool) {
-	if _, units, found := cutWord(statement, "uses"); found {
-		for unit := range strings.SplitSeq(units, ",") {
-			unit, _, _ = cutWord(unit, "in")
-			n.Imports = append(n.Imports, normalised(unit)+".pas", normalised(unit)+".pp")
+// openOwners reads the headings of classes and records that a statement has, and returns the rest of it.
+func (r *pascalReader) openOwners(statement string) string {
+	if strings.Contains(statement, "class") || strings.Contains(statement, "object") {
+		match := pascalClass().FindStringSubmatch(statement)
+		if match != nil && match[3] != "" && match[3] != "of" {
+			r.note(asType, match[1], match[2])
+			r.owners = append(r.owners, match[1])
+			_, rest, _ := strings.Cut(statement, match[0])
+			statement = match[3] + rest
 		}
+	}
+	for {
+		heading, fields, found := cutWord(statement, "record")
+		if !found || strings.HasPrefix(strings.TrimSpace(fields), "helper") {
+			return statement
+		}
+		// The record itself has no name, since the heading may be that of a variable or an array.
+		declared, _, _ := strings.Cut(strings.ReplaceAll(heading, "=", ":"), ":")
+		_, name := cutLastName(declared)
+		owner := "record_" + name
+		r.readStatement(strings.TrimSuffix(strings.TrimSpace(heading), "packed") + owner)
+		r.owners = append(r.owners, owner)
+		statement = fields
+	}
+}
+
+func (r *pascalReader) readStatement(statement string) {
+	if _, units, found := cutWord(statement, "uses"); found {
+		r.readUses(units)
 		return
+	}
+	heading, inBrackets, hasBracket := strings.Cut(statement, "(")
+	isParameter := r.inParameters || hasBracket && slices.ContainsFunc(strings.Fields(heading), isPascalRoutineWord)
+	r.inParameters = isParameter && !strings.Contains(statement, ")")
+	if isParameter && r.isPublic {
+		return
+	}
+	if isVariant := hasBracket && len(r.owners) > 0 && strings.HasSuffix(strings.TrimSpace(heading), ":"); isVariant {
+		statement = inBrackets
 	}
 	at := strings.IndexAny(statement, ":=")
 	if at < 0 || strings.HasPrefix(statement[at:], ":=") {
 		return
 	}
 	if statement[at] == '=' {
-		n.readPascalDefinition(statement[:at], normalised(statement[at+1:]))
+		r.readPascalDefinition(statement[:at], normalised(statement[at+1:]))
 		return
 	}
 	kind := statement[at+1:]
+	if before, _, isProperty := cutWord(kind, "read"); isProperty {
+		kind = before
+	}
 	if end := strings.IndexAny(kind, ":=)"); end >= 0 {
 		kind = kind[:end]
 	}
@@ -67,10 +114,24 @@ func (n *Names) readPascalStatement(statement string, inRecord bool) {
 		return // as in Write(s:10)
 	}
 	for _, name := range lastNames(statement[:at]) {
-		n.note(asVariable, name, normalised(kind))
-		if inRecord {
-			n.note(asMember, name, normalised(kind))
+		if len(r.owners) == 0 || isParameter {
+			r.note(asVariable, name, normalised(kind))
+		} else {
+			r.noteMember(r.owners[len(r.owners)-1], name, normalised(kind))
 		}
+	}
+}
+
+func isPascalRoutineWord(word string) bool { return listed("procedure function constructor", word) }
+
+func (r *pascalReader) readUses(units string) {
+	paths := &r.Imports
+	if r.isPublic {
+		paths = &r.Private
+	}
+	for unit := range strings.SplitSeq(units, ",") {
+		unit, _, _ = cutWord(unit, "in")
+		*paths = append(*paths, normalised(unit)+".pas", normalised(unit)+".pp")
 	}
 }
 

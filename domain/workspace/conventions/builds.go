@@ -68,7 +68,7 @@ func (s *Survey) Build(file workspace.Location) Build {
 	if unit := build.UnitOfForm(file.Path.Base()); unit != "" {
 		build.Build = build.WithUnit(s.config(file.Parent(), unit))
 	}
-	build.Imported = func(paths []string) []*toolchain.Names { return s.imported(file, family, paths) }
+	build.Imported = func(paths []string) toolchain.Imported { return s.imported(file, family, paths) }
 	return build
 }
 

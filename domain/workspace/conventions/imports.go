@@ -22,12 +22,12 @@ const (
 
 // module is a header or unit, and the files that it imports in turn.
 type module struct {
-	names   *toolchain.Names
-	imports []workspace.Location
+	names            *toolchain.Names
+	imports, private []workspace.Location
 }
 
 // imported returns the names in what a file imports, directly or not, the nearest first.
-func (s *Survey) imported(file workspace.Location, family *toolchain.Family, paths []string) (names []*toolchain.Names) {
+func (s *Survey) imported(file workspace.Location, family *toolchain.Family, paths []string) toolchain.Imported {
 	seen := map[workspace.Place]bool{file.Place(): true}
 	var reached []workspace.Location
 	reach := func(imports []workspace.Location) {
@@ -38,19 +38,30 @@ func (s *Survey) imported(file workspace.Location, family *toolchain.Family, pat
 			}
 		}
 	}
+	var names []*toolchain.Names
+	var private []workspace.Location
 	reach(s.findImports(file, paths))
 	for len(names) < len(reached) {
 		found := s.module(reached[len(names)], family)
 		names = append(names, found.names)
 		reach(found.imports)
+		private = append(private, found.private...)
 	}
-	return names
+	visible := len(names)
+	reach(private)
+	for len(names) < len(reached) {
+		found := s.module(reached[len(names)], family)
+		names = append(names, found.names)
+		reach(found.imports)
+		reach(found.private)
+	}
+	return toolchain.Imported{Visible: names[:visible], Hidden: names[visible:]}
 }
 
 func (s *Survey) module(file workspace.Location, family *toolchain.Family) module {
 	return s.modules.get(buildKey{file.Place(), family}, func() module {
 		names := family.Exports(s.config(file.Parent(), file.Path.Base()))
-		return module{names: names, imports: s.findImports(file, names.Imports)}
+		return module{names: names, imports: s.findImports(file, names.Imports), private: s.findImports(file, names.Private)}
 	})
 }
 
