@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
@@ -37,10 +38,17 @@ const (
 )
 
 func (in *inspection) checkPascal() {
-	p := pascalFile{inspection: in, scope: scope{in: in, read: readPascalNames}}
+	p := pascalFile{inspection: in, scope: scope{in: in}}
+	p.outline = sync.OnceValue(func() []syntax.Symbol {
+		language, _ := syntax.For(in.Name, in.Head) // It is Pascal.
+		return language.Outline(in.text())
+	})
 	shortLiterals := !in.readByDelphi() && !in.is("inc") && !pascalLongStrings().Match(in.Head)
 	needsManager := in.needsWideStringManager()
-	for literal, value := range in.initialisedLiterals() {
+	for literal, declared := range in.initialisedLiterals() {
+		if p.own == nil {
+			p.own = readPascalNames(in)
+		}
 		content := bytes.ReplaceAll(in.content(literal, '\''), []byte("''"), []byte("'"))
 		isChar := utf8.RuneCount(content) == 1 && sizeIn(in.From, content) == 1 && sizeIn(in.To, content) > 1
 		if isChar && !p.usedAsString(literal) {
@@ -52,7 +60,7 @@ func (in *inspection) checkPascal() {
 				"told that the file is UTF-8, Free Pascal makes this a wide string, which turns to question marks without a wide string manager")
 			needsManager = false
 		}
-		if room := p.roomFor(literal, value); room != unlimited {
+		if room := p.roomFor(literal, declared); room != unlimited {
 			in.checkRoom(literal, content, room)
 		} else if shortLiterals {
 			in.checkRoom(literal, content, shortStringBytes)
@@ -79,13 +87,13 @@ type pascalFile struct {
 	scope
 	// routines says of each one whether it takes only strings.
 	routines map[string]bool
+	outline  func() []syntax.Symbol
 }
 
 // resolved spells out a type, and that of its elements, if they have names.
 func (p *pascalFile) resolved(kind string) string {
-	const deepest = 4
 	var arrays strings.Builder
-	for range deepest {
+	for range deepestType {
 		if match := pascalArray().FindStringSubmatch(kind); match != nil {
 			arrays.WriteString(strings.TrimSuffix(kind, match[3]))
 			kind = match[3]
@@ -114,38 +122,6 @@ func (p *pascalFile) textTypes(kinds []string) (texts []string) {
 	return texts
 }
 
-// An operand is what a literal is compared with or assigned to.
-type operand struct {
-	name              string
-	isMember, indexed bool
-}
-
-// operandIn returns the operand that the code before a literal ends in, with its operator.
-func operandIn(before []byte) (o operand, found bool) {
-	code := strings.TrimSpace(string(before))
-	left := strings.TrimRight(strings.TrimSuffix(code, ":="), "=<>")
-	if left == code {
-		return o, false
-	}
-	left, o.indexed = strings.CutSuffix(strings.TrimSpace(left), "^")
-	if opening := strings.LastIndexByte(left, '['); opening >= 0 && strings.HasSuffix(left, "]") {
-		left = left[:opening]
-		o.indexed = true
-	}
-	owner, name := cutLastName(left)
-	o.name = strings.ToLower(name)
-	o.isMember = strings.HasSuffix(owner, ".")
-	return o, name != ""
-}
-
-func (p *pascalFile) typesOf(o operand) []string {
-	// A property such as Caption is more likely a library's than a namesake in one of the project's units.
-	if o.isMember && listed(stringProperties, o.name) {
-		return p.textTypes(p.ownMeanings(asVariable, o.name))
-	}
-	return p.textTypes(p.meanings(asVariable, o.name))
-}
-
 // holdsText reports whether a type, or the elements of an array, can hold a character of several bytes.
 func (p *pascalFile) holdsText(kind string) bool {
 	if strings.Contains(kind, "string") || strings.HasSuffix(kind, "utf8char") {
@@ -165,7 +141,7 @@ func (p *pascalFile) usedAsString(literal syntax.Region) bool {
 	if match := pascalTyped().FindSubmatch(before); match != nil {
 		return p.holdsText(p.resolved(normalised(match[1])))
 	}
-	if o, found := operandIn(before); found {
+	if o, found := p.operandOf(literal); found {
 		return p.isText(o)
 	}
 	rest := bytes.TrimSpace(after)
@@ -178,8 +154,7 @@ func (p *pascalFile) usedAsString(literal syntax.Region) bool {
 func (p *pascalFile) takesOnlyStrings(name []byte) bool {
 	if p.routines == nil {
 		p.routines = map[string]bool{}
-		language, _ := syntax.For(p.Name, p.Head) // It is Pascal.
-		for _, symbol := range language.Outline(p.text()) {
+		for _, symbol := range p.outline() {
 			key := strings.ToLower(symbol.Name)
 			_, parameters, _ := strings.Cut(strings.ToLower(symbol.Signature), "(")
 			// A signature that is cut short may hide one.
@@ -199,29 +174,29 @@ func (p *pascalFile) isText(o operand) bool {
 		return false
 	}
 	// A string in another unit may be only a namesake, so it proves nothing.
-	isOwnString := len(types) > 0 && p.ownMeanings(asVariable, o.name) != nil
+	isOwnString := len(types) > 0 && (o.name == "result" || p.ownMeanings(asVariable, o.name) != nil || p.ownMeanings(asMember, o.name) != nil)
 	return isOwnString || !o.indexed && listed(stringProperties, o.name)
 }
 
 // typesFor returns the types that a literal may be stored in.
-func (p *pascalFile) typesFor(literal syntax.Region, in initialiser) []string {
+func (p *pascalFile) typesFor(literal syntax.Region, declared []byte) []string {
 	before := bytes.TrimSpace(p.before(literal))
-	if o, found := operandIn(before); found && bytes.HasSuffix(before, []byte(":=")) {
+	if o, found := p.operandOf(literal); found && bytes.HasSuffix(before, []byte(":=")) {
 		return p.typesOf(o)
 	}
 	if label, inRecordConstant := bytes.CutSuffix(before, []byte(":")); inRecordConstant {
 		_, field := cutLastName(string(label))
 		return p.textTypes(p.meanings(asMember, strings.ToLower(field)))
 	}
-	if colon := bytes.LastIndexByte(in.declared, ':'); colon >= 0 {
-		return []string{p.resolved(normalised(in.declared[colon+1:]))}
+	if colon := bytes.LastIndexByte(declared, ':'); colon >= 0 {
+		return []string{p.resolved(normalised(declared[colon+1:]))}
 	}
 	return nil
 }
 
 // roomFor returns the size of the short string or array of characters that a literal is stored in.
-func (p *pascalFile) roomFor(literal syntax.Region, in initialiser) int {
-	return largest(p.typesFor(literal, in), p.roomIn)
+func (p *pascalFile) roomFor(literal syntax.Region, declared []byte) int {
+	return largest(p.typesFor(literal, declared), p.roomIn)
 }
 
 // roomIn returns how many bytes a type holds or, if it is an array of strings, each of those.
