@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
@@ -50,85 +49,6 @@ func (t *trial) restsOnShortWord() bool {
 	)
 	best := t.texts[0]
 	return t.shape.makesWords() && best.wording().real < shortWord && t.share(best) < farAhead
-}
-
-// questionUnproven is for a text without real words, which only its project can bear out.
-func (t *trial) questionUnproven(result *Result) {
-	best := t.texts[0]
-	rival := t.rival()
-	if rival != nil && t.agree(rival, result.Encoding) {
-		rival = nil
-	}
-	gibberish := best.wording().isGibberish()
-	look := t.appearanceIn(result.Encoding)
-	readable := rival != nil && t.appearanceIn(rival).rivals(look)
-	unbacked := rival != nil || !t.isBackedByWords()
-	flawed := look.damaged > 0 || best.noise || look.hasLoneNarrows()
-	isTable := t.isCodeChart() || t.isListOfSigns()
-	wordless := best.wording().real == 0
-	dissenter := t.dissenter(result.Encoding)
-	disputed := dissenter != nil && !look.doubleByte && t.usual() == nil
-	switch {
-	case gibberish && (readable || disputed) && !flawed && !isTable && (t.isProse() || t.isFarAheadOfLatin(cmp.Or(rival, dissenter))):
-		result.Doubtful = true
-	case gibberish && (readable || rival != nil && look.damaged > 0 || disputed), isTable && unbacked, t.isByChance(rival):
-		result.Ambiguous = true
-	case readable, gibberish && (unbacked || flawed), best.isExotic() && unbacked, t.isOverruled(), t.share(best) < sureShare:
-		result.Doubtful = true
-	case wordless && unbacked && (t.hasOtherAlphabet() || t.drawsOutsideDOS()), unbacked && t.hasBorrowedKana(look):
-		result.Doubtful = true
-	case unbacked && t.restsOnLoneLetters(), wordless && t.hasRareLetters():
-		result.Doubtful = true
-	case wordless && (dissenter != nil || HasControlsBesideHighBytes(t.data)), t.isList() && unbacked, t.looksMisread():
-		result.Doubtful = true
-	default:
-		return
-	}
-	result.Evidence += ", without real words to prove it"
-	result.Candidates = t.candidates(cmp.Or(rival, dissenter, t.own.options[0].encoding))
-}
-
-// isProse reports whether the best text is language, though most of its words are too rare to prove it.
-func (t *trial) isProse() bool {
-	const (
-		someWords = 12 // bytes
-		farAhead  = 0.9999
-	)
-	best := t.texts[0]
-	proof := best.wording().real
-	// Samples of sound can be fluent in an alphabet, but have not one real word.
-	isFluent := best.fluent && (proof > 0 || !best.isSingleByte())
-	return isFluent || proof >= someWords && t.share(best) >= farAhead
-}
-
-// isFarAheadOfLatin reports whether the best text is by far the likeliest, and the project's
-// encoding is a Latin one that makes no words of the bytes either.
-func (t *trial) isFarAheadOfLatin(rival *charset.Encoding) bool {
-	const farAhead = 0.99
-	return t.isClumpedLatin(rival) && t.share(t.texts[0]) >= farAhead
-}
-
-// drawsOutsideDOS reports whether the best text draws, in a single-byte page that few people drew in.
-func (t *trial) drawsOutsideDOS() bool {
-	e := t.texts[0].options[0].encoding
-	return e.SingleByte() && !e.DOS() && t.appearanceIn(e).drawing > 0
-}
-
-// hasRareLetters reports whether the best text has lone letters that its project is unlikely to use,
-// and that are no words. Other pages have common signs in their places.
-func (t *trial) hasRareLetters() bool {
-	const lastWesternSign = 0xbf
-	best := t.texts[0]
-	e := best.options[0].encoding
-	switch {
-	case t.shape != scattered || t.bestPage() == nil || e.DOS() || t.appearanceIn(e).letters == 0:
-		return false
-	case !isLatin(e):
-		return best != t.own && slices.Max(t.high) <= lastWesternSign
-	case best != t.own:
-		return !t.isFamiliar(best)
-	}
-	return best.wording().odd > 0 && t.countFamiliar(best) == 0
 }
 
 // isPlainlyEastAsian reports whether the best text is sound double-byte text that no other reading
@@ -181,56 +101,6 @@ func (t *trial) bestPage() *page {
 	return in
 }
 
-// restsOnLoneLetters reports whether the best text differs from that in the commonest page only by
-// lone letters, where that has signs. Latin-9 makes "Ž" of a key marked "´".
-func (t *trial) restsOnLoneLetters() bool {
-	in := t.bestPage()
-	common := loadModel().western
-	if in == nil || in == common {
-		return false
-	}
-	found := false
-	for _, b := range t.high {
-		ours, theirs := in.glyphs[b], common.glyphs[b]
-		if ours.char == theirs.char || ours.script == ngram.NotLetter && theirs.script == ngram.NotLetter {
-			continue
-		}
-		if theirs.script != ngram.NotLetter || theirs.sign == damage || t.touchesALetter(b, in) {
-			return false
-		}
-		found = true
-	}
-	return found
-}
-
-// touchesALetter reports whether a byte ever stands beside a letter, other than that of an escape such as \n.
-func (t *trial) touchesALetter(b byte, in *page) bool {
-	for text := range t.excerpts {
-		isLetter := func(at int) bool {
-			return 0 <= at && at < len(text) && in.glyphs[text[at]].script != ngram.NotLetter && (at == 0 || text[at-1] != '\\')
-		}
-		for at := range text {
-			if text[at] == b && (isLetter(at-1) || isLetter(at+1)) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// isByChance reports whether nothing but chance speaks for a loose text: it lists letters in a page
-// that is rare in the project, or no neighbour has its exotic page. rival may be nil.
-func (t *trial) isByChance(rival *charset.Encoding) bool {
-	if !t.isLoose() {
-		return false
-	}
-	best := t.texts[0]
-	if rival != nil {
-		return best.wording().listsLetters() || best.isExotic()
-	}
-	return best.isExotic() && !t.isBackedByWords()
-}
-
 // hasWedgedSigns reports whether one sign stands inside several words, as in "Grö×e" and "Fu×note".
 // It is then a letter in the file's true page, however good the other words are.
 func (t *trial) hasWedgedSigns() bool {
@@ -276,10 +146,4 @@ func (g glyph) isNeverInWords() bool {
 		return g.char != '·'
 	}
 	return false
-}
-
-// hasOtherAlphabet reports whether the best text has letters of an alphabet other than the Latin one.
-func (t *trial) hasOtherAlphabet() bool {
-	in := t.bestPage()
-	return in != nil && slices.ContainsFunc(t.high, func(b byte) bool { return in.glyphs[b].script == ngram.Alphabetic })
 }
