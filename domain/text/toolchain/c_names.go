@@ -5,6 +5,7 @@ import (
 	"math"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -31,12 +32,14 @@ type cLocal struct {
 	kind  string
 	from  int
 	block *cBlock
+	// hides is the namesake that was known where it was declared, or nil.
+	hides *cLocal
 }
 
 // A cReader gathers the declarations of a file. Other files can use only its Names.
 type cReader struct {
 	*Names
-	locals map[string][]cLocal
+	locals map[string][]*cLocal
 	// initialised are the declarations that have a string in their value.
 	initialised []cDeclaration
 
@@ -51,7 +54,7 @@ type cReader struct {
 func readCExports(in *inspection) *Names { return readC(in).Names }
 
 func readC(in *inspection) *cReader {
-	r := &cReader{Names: &Names{}, locals: map[string][]cLocal{}, blocks: []*cBlock{{end: math.MaxInt}}}
+	r := &cReader{Names: &Names{}, locals: map[string][]*cLocal{}, blocks: []*cBlock{{end: math.MaxInt}}}
 	r.fileSize = len(in.text())
 	var directive cTokens
 	for token := range in.cTokens() {
@@ -132,7 +135,7 @@ func (r *cReader) endStatement(offset int) {
 }
 
 func (r *cReader) noteLocal(name, kind string, from int) {
-	r.locals[name] = append(r.locals[name], cLocal{kind, from, r.innermost()})
+	r.locals[name] = append(r.locals[name], &cLocal{kind: kind, from: from, block: r.innermost(), hides: r.localAt(name, from)})
 }
 
 func (r *cReader) openBlock(offset int) {
@@ -228,10 +231,21 @@ func (r *cReader) closeBlock(offset int) {
 
 // local returns the type of the local variable that a name means at an offset, if there is one.
 func (r *cReader) local(name string, offset int) []string {
-	for _, local := range slices.Backward(r.locals[name]) {
-		if local.from <= offset && offset < local.block.end {
-			return []string{local.kind}
-		}
+	if local := r.localAt(name, offset); local != nil {
+		return []string{local.kind}
 	}
 	return nil
+}
+
+func (r *cReader) localAt(name string, offset int) *cLocal {
+	namesakes := r.locals[name]
+	declared := sort.Search(len(namesakes), func(i int) bool { return namesakes[i].from > offset })
+	if declared == 0 {
+		return nil
+	}
+	local := namesakes[declared-1]
+	for local != nil && offset >= local.block.end {
+		local = local.hides
+	}
+	return local
 }

@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
@@ -120,8 +121,11 @@ func impliedTypes(routine syntax.Symbol, name string) []string {
 
 // routineAt returns the innermost routine around an offset, or the zero symbol.
 func (p *pascalFile) routineAt(offset int) syntax.Symbol {
-	for _, symbol := range slices.Backward(p.outline()) {
-		if symbol.Kind.IsRoutine() && symbol.Start <= offset && offset < symbol.End {
+	const mostNested = 256 // symbols that a routine declares before its body
+	outline := p.outline()
+	started := sort.Search(len(outline), func(i int) bool { return outline[i].Start > offset })
+	for _, symbol := range slices.Backward(outline[max(started-mostNested, 0):started]) {
+		if symbol.Kind.IsRoutine() && offset < symbol.End {
 			return symbol
 		}
 	}
