@@ -89,7 +89,7 @@ func (t *trial) looksMisread() bool {
 		return false
 	}
 	words := best.wording()
-	return words.isMarred() || words.isUnknownLanguage() || t.hasSignsForLetters() || t.hasWedgedSigns()
+	return words.isMarred() || words.isUnknownLanguage() || t.hasSignsForLetters() || t.hasWedgedSigns() || t.restsOnEuroSign()
 }
 
 // bestPage returns the page of the best text, or nil unless it is a single-byte one that the model knows.

@@ -25,11 +25,12 @@ const (
 // makesWords reports whether the bytes may be whole words of a script other than the Latin one.
 func (s shape) makesWords() bool { return s == clumped || s == paired }
 
-// shape returns that of most of the sampled words.
+// shape returns that of most of the sampled text.
 func (s *sample) shape() shape {
 	var counts [paired + 1]int
 	for _, word := range s.words {
-		counts[shapeOf(s.bytes(word))]++
+		text := s.bytes(word)
+		counts[shapeOf(text)] += len(text)
 	}
 	return shape(slices.Index(counts[:], slices.Max(counts[:])))
 }

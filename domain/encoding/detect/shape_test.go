@@ -64,6 +64,19 @@ func TestHungarianNamesDoNotDecideTheOtherLettersOfAFile(t *testing.T) {
 	assertNotGarbled(t, "1252", log, nil)
 }
 
+func TestANameInAnotherScriptOutweighsTheSignsBesideIt(t *testing.T) {
+	assertReads(t, "1251", encode(t, "1251", "// © 2014 Руслан Ижбулатов\n// “fast” – “safe”\n"), among(8, "1252"))
+}
+
+func TestACurrencySignAloneDoesNotProveLatin9(t *testing.T) {
+	for _, text := range []string{"# keys like !\"#¤%&/()\n", "# Définitions des caractères spéciaux\nsign ¤ 45\n", "sep = '¤';\n"} {
+		assertNotGarbled(t, "iso-8859-1", text, among(8, "iso-8859-15"))
+	}
+	for _, text := range []string{"// Gebühr: 5 €\n", "// Beträge in €\n", `printf("%.2f €", sum);`} {
+		assert.False(t, assertReads(t, "iso-8859-15", encode(t, "iso-8859-15", text), among(8, "iso-8859-15")).Doubtful, text)
+	}
+}
+
 func TestOneRepeatedByteDoesNotProveAPageThatFewDrewIn(t *testing.T) {
 	assertNotGarbled(t, "1252", "header = '"+strings.Repeat("Ž", 60)+"';\n", among(1, "iso-8859-2"))
 }
