@@ -61,11 +61,12 @@ func ballotOf(data []byte) ballot {
 // mixtureOf returns the encodings of a double-byte file that surely has lines in another. Only among
 // those does a short line pass for the file's own.
 func mixtureOf(data []byte, found detect.Result) []*charset.Encoding {
+	const mixtureBytes = 32 << 10
 	if found.Encoding.SingleByte() || found.Encoding == charset.UTF8 {
 		return nil
 	}
 	var others []*charset.Encoding
-	for _, section := range detect.Divide(data, found, nil) {
+	for _, section := range detect.Divide(data[:min(len(data), mixtureBytes)], found, nil) {
 		if section.Rivals == nil && !slices.Contains(others, section.Encoding) {
 			others = append(others, section.Encoding)
 		}
