@@ -46,6 +46,10 @@ func (d *divider) examine(line span) {
 		d.noteMisfit(line, d.western)
 		return
 	}
+	if hasQuotesOfDOS(raw, d.main) {
+		d.noteMisfit(line, d.find(charset.MustLookup("ibm850")))
+		return
+	}
 	if d.tried == maxTried || d.familiar.coversMostOf(raw, d.main) || d.unfit[string(raw)] {
 		return
 	}

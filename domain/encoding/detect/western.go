@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -54,6 +55,16 @@ func hasOnlyWesternSigns(line []byte, in *page) bool {
 func hasOnlyUsualSettings(line []byte) bool {
 	rest := usualSettings().ReplaceAll(loadModel().western.encoding.Decode(nil, line), nil)
 	return charset.ASCIIPrefix(rest) == len(rest)
+}
+
+// hasQuotesOfDOS spots a line in which a page of Windows makes "¯%s®" of DOS's "»%s«".
+func hasQuotesOfDOS(line []byte, in *page) bool {
+	const opening, closing = 0xae, 0xaf
+	if !in.isSingleByte() || in.glyphs[closing].char != '¯' {
+		return false
+	}
+	pairs := bytes.Count(line, []byte{closing})
+	return pairs > 0 && pairs == bytes.Count(line, []byte{opening})
 }
 
 // hidesWesternSigns reports whether such signs are all that the file has outside ASCII, and a text

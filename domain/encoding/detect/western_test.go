@@ -36,6 +36,7 @@ func TestALineWithOneForeignSignOrWordIsInDoubt(t *testing.T) {
 		{"sjis", "1252", "cannot open «%s»"},
 		{"sjis", "1252", "« Back"},
 		{"1251", "gbk", "延时"},
+		{"1252", "850", "cannot open »%s«"},
 		{"gbk", "1252", "wait 10 µs"},
 		{"gbk", "1252", "it´s slow"},
 		{"gbk", "1250", "Lukáš Novak"},
