@@ -7,7 +7,9 @@ import (
 )
 
 // amount matches a euro sign where it is surely the currency.
-var amount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\d[a-z]?|%[a-z]) ?€|€ ?%[\d.a-z]|€\d|€ \d+[.,]|\b(?:[ie]n|em) €|\(€\)|(?i)euro`) })
+var amount = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:\d[a-z]?|%[a-z]) ?€|€ ?%[\d.a-z]|€\d|€ \d+[.,]|\b(?:[ie]n|em) €|\(€\)|(?i)euro`)
+})
 
 // restsOnEuroSign reports whether the best text differs from the Western one only by a "€" that
 // prices nothing. It may well be "¤", which programs use as a mark.
