@@ -44,7 +44,10 @@ func firstCToken(code string) string {
 	if rest := strings.TrimLeftFunc(code, isInName); len(rest) < len(code) {
 		return code[:len(code)-len(rest)]
 	}
-	for _, sign := range []string{"::", "\\\n", "\\\r\n"} {
+	if code[0] == '\r' {
+		return "\n" // Alone, it ends the lines of old Macs.
+	}
+	for _, sign := range []string{"::", "\\\n", "\\\r\n", "\\\r"} {
 		if strings.HasPrefix(code, sign) {
 			return sign
 		}

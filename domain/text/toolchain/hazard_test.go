@@ -47,6 +47,7 @@ var samples = []sample{
 	{"a.c", "cp1251", "app.vcxproj Makefile", "char c = 'П';", "1 charLiteral"},
 	{"a.c", "cp1251", "", "char a[7] = \"Привет\";\nchar b[13] = \"Привет\";\nchar c[] = \"Привет\";\nchar d[12] = \"Привет\";", "1 fixedSize, 4 fixedSize"},
 	{"a.c", "cp1251", "", "#define N 7\nconst u8 code d[2][N] PROGMEM = {\"Да\",\n\"Привет\"};\nchar *p[7] = {\"Привет\"};", "3 fixedSize"},
+	{"mac.c", "cp1251", "", "// sizes\r#define N 7\rchar s[N] = \"Привет\";\r", "1 fixedSize"},
 	{"a.c", "gbk", "", "typedef struct {\n char index[2]; // 索引\n} Glyph;\nGlyph font[] = {\"温\"};\nOther rest[] = {\"温\"};", "4 fixedSize"},
 	{"a.c", "cp1251", "", "char b[8], *p;\nstrcpy(p, \"Привет\");\nstrcpy(b, \"Привет\");", "3 fixedSize"},
 	{"a.pas", "cp1251", "", "type S = string[6];\nconst M: array[1..2] of S = ('Да',\n'Привет');\nvar v: S;\nv := 'Привет';", "3 fixedSize, 5 fixedSize"},

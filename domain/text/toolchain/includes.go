@@ -60,7 +60,11 @@ func pathsBy(ways []inclusion, name string, text []byte) (paths []string) {
 }
 
 func (in inclusion) paths(text []byte) (paths []string) {
-	for line := range bytes.Lines(text) {
+	lines := bytes.Lines(text)
+	if bytes.IndexByte(text, '\n') < 0 {
+		lines = bytes.SplitSeq(text, []byte{'\r'}) // as on old Macs
+	}
+	for line := range lines {
 		if !bytes.Contains(line, []byte(in.mark)) || in.remark != "" && bytes.HasPrefix(line, []byte(in.remark)) {
 			continue
 		}
