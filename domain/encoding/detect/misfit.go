@@ -155,8 +155,12 @@ func (d *divider) misfitSections() []Section {
 }
 
 // isMixedNearby reports whether some nearby file has lines in both the main page and another.
+// Asking takes time, and only in a double-byte file does a short line often pass for its own.
 func (d *divider) isMixedNearby(other *page) bool {
-	return d.around != nil && slices.ContainsFunc(d.around.Neighbours(), func(v Vote) bool {
+	if d.around == nil || d.main.isSingleByte() {
+		return false
+	}
+	return slices.ContainsFunc(d.around.Neighbours(), func(v Vote) bool {
 		return slices.Contains(v.Mixed, d.main.encoding) && slices.Contains(v.Mixed, other.encoding)
 	})
 }

@@ -72,8 +72,9 @@ func (v Vote) Weight() float64 {
 
 // Equal reports whether two votes say the same.
 func (v Vote) Equal(other Vote) bool {
-	sameVoters := v.Files == other.Files && v.Distance == other.Distance && v.Unproven == other.Unproven && v.Alphabet == other.Alphabet
-	return sameVoters && v.Encoding == other.Encoding && slices.Equal(v.Tied, other.Tied) && slices.Equal(v.Mixed, other.Mixed)
+	sameVoters := v.Files == other.Files && v.Distance == other.Distance && v.Unproven == other.Unproven
+	sameEncodings := v.Encoding == other.Encoding && slices.Equal(v.Tied, other.Tied) && slices.Equal(v.Mixed, other.Mixed)
+	return sameVoters && sameEncodings && v.Alphabet == other.Alphabet
 }
 
 // applyNeighbours favours the encodings that nearby files use.
