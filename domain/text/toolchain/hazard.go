@@ -90,6 +90,7 @@ type inspection struct {
 
 	decoded []byte
 	lexed   []syntax.Region
+	lowered string
 	// lineFeeds is how many there are before countedTo.
 	lineFeeds, countedTo int
 }

@@ -75,9 +75,12 @@ func (f *Family) Exports(text []byte) *Names {
 	return f.exports(inspectionOf(f.importedAs, text))
 }
 
-// joinedCode returns the text with a space for each comment and literal.
-func (in *inspection) joinedCode() []byte {
-	return bytes.Join(slices.Collect(in.code()), []byte(" "))
+// lowerCode returns the text in lower case, with a space for each comment and literal.
+func (in *inspection) lowerCode() string {
+	if in.lowered == "" {
+		in.lowered = string(charset.LowerASCII(bytes.Join(slices.Collect(in.code()), []byte(" "))))
+	}
+	return in.lowered
 }
 
 // A scope is the names that a file can use. It reads those of its imports only for a name that the
@@ -119,7 +122,7 @@ func (s *scope) importedMeanings(key declaredName) []string {
 	hidden := meaningsIn(s.imported.Hidden, key)
 	if hidden != nil && key.role == asConstant {
 		// If the file itself names the constant, it means another.
-		if _, _, isWritten := cutWord(string(charset.LowerASCII(s.in.joinedCode())), key.name); isWritten {
+		if _, _, isWritten := cutWord(s.in.lowerCode(), key.name); isWritten {
 			return nil
 		}
 	}

@@ -3,8 +3,6 @@ package toolchain
 import (
 	"slices"
 	"strings"
-
-	"github.com/scripthold/scripthold/domain/encoding/charset"
 )
 
 // Pascal's names and types are kept in lower case, and its types without spaces.
@@ -27,12 +25,12 @@ type pascalReader struct {
 }
 
 func readPascalNames(in *inspection) *Names {
-	return pascalReader{}.read(in, string(charset.LowerASCII(in.joinedCode())))
+	return pascalReader{}.read(in, in.lowerCode())
 }
 
 // readPascalExports leaves out what a unit keeps to itself.
 func readPascalExports(in *inspection) *Names {
-	public, _, _ := strings.Cut(string(charset.LowerASCII(in.joinedCode())), "\nimplementation")
+	public, _, _ := strings.Cut(in.lowerCode(), "\nimplementation")
 	return pascalReader{isPublic: true}.read(in, public)
 }
 
