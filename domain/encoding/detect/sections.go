@@ -32,7 +32,7 @@ func Divide(data []byte, found Result, around Surroundings) []Section {
 	case found.Binary:
 		return nil
 	case found.Encoding == charset.UTF16LE:
-		return narrowTail(data, around)
+		return narrowSections(data, around)
 	case !found.Encoding.ASCIICompatible():
 		return nil
 	}

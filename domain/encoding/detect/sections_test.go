@@ -52,6 +52,12 @@ func TestEachLineIsReadInItsOwnEncoding(t *testing.T) {
 		"a wide tail in Japanese":     {"utf-8", "log:\r\n", "utf-16le", "在庫の計算\r\n上書きしました\r\n"},
 		"a wide middle":               {"utf-8", "one\r\n", "utf-16le", "two\r\n", "utf-8", "three\r\n", "utf-16le", "four\r\n", "utf-8", "five\r\n"},
 		"a narrow tail":               {"utf-16le", "\uFEFFone\r\n", "866", "Остаток товара\r\n"},
+		"a narrow middle":             {"utf-16le", "\uFEFFone\r\n", "utf-8", "build ok\r\nall done\r\n", "utf-16le", "end"},
+		"an odd narrow middle":        {"utf-16le", "\uFEFFone\r\n", "utf-8", "two\r\n", "utf-16le", "Готово\r\n", "866", "Остаток товара\r\n"},
+		"a narrow middle from Unix":   {"utf-16le", "\uFEFFone\r\n", "utf-8", "build ok\n", "utf-16le", "上書きしました\r\n"},
+		"wide with the byte of LF":    {"utf-16le", "\uFEFFone\r\n我们明天上海见\r\nગુજરાતી ભાષા\r\nਪੰਜਾਬੀ ਬੋਲੀ\r\n"},
+		"a final NUL":                 {"1251", russian + "\x00"},
+		"a NUL that starts a line":    {"1251", russian + "\x00" + russian},
 		"only wide":                   {"utf-16le", "上\r\n下\r\n"},
 	} {
 		t.Run(kind, func(t *testing.T) {

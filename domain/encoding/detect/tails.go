@@ -2,14 +2,13 @@ package detect
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
 )
 
 // This file finds what a shell has appended in another width. Windows PowerShell's >> writes
 // UTF-16 whatever the file holds, and the command prompt's writes single bytes.
-
-const wideLineFeed = "\n\x00"
 
 // wideSections returns the lines of UTF-16 in a file that starts as narrow text. It returns
 // nil if any NUL lies outside them.
@@ -21,7 +20,7 @@ func wideSectionsBefore(data []byte, limit int) []Section {
 	for from := 0; ; {
 		nul := bytes.IndexByte(data[from:], 0)
 		if nul < 0 || from+nul >= limit {
-			return joined(sections)
+			break
 		}
 		line, ok := wideLineAt(data, from, from+nul)
 		if !ok || from == 0 && !isNarrowHead(data[:line.start]) {
@@ -30,6 +29,13 @@ func wideSectionsBefore(data []byte, limit int) []Section {
 		sections = append(sections, Section{Start: line.start, End: line.end, Encoding: charset.UTF16LE, Evident: true})
 		from = line.end
 	}
+	sections = joined(sections)
+	// Any ASCII character before a stray NUL passes for a wide one.
+	isOneUnit := func(s Section) bool { return s.End-s.Start == charset.UTF16LE.UnitSize() }
+	if slices.ContainsFunc(sections, isOneUnit) {
+		return nil
+	}
+	return sections
 }
 
 // wideLineAt returns the line of UTF-16 whose first NUL is data[nul]. It starts no earlier than from.
@@ -75,19 +81,53 @@ func readsAsWide(data []byte) bool {
 	return len(data)%2 == 0 && max(averageFamiliarity(charset.UTF16LE, data), averageFamiliarity(charset.UTF16BE, data)) > minFamiliarity
 }
 
-// narrowTail returns the narrow lines that end a file in UTF-16, if there are any.
-func narrowTail(data []byte, around Surroundings) []Section {
-	if !bytes.HasSuffix(data, []byte{'\n'}) {
+// narrowSections returns the narrow lines of a file in UTF-16.
+func narrowSections(data []byte, around Surroundings) []Section {
+	var sections []Section
+	for at := len(firstWideLine(data)); at < len(data); at += len(firstWideLine(data[at:])) {
+		lines := firstNarrowLines(data[at:])
+		if lines == nil {
+			continue
+		}
+		if found := Detect(lines, around); !found.Binary {
+			sections = append(sections, Section{Start: at, End: at + len(lines), Encoding: found.Encoding, Rivals: found.encodings()[1:], Evident: true})
+			at += len(lines)
+		}
+	}
+	return sections
+}
+
+func firstWideLine(data []byte) []byte {
+	if end := charset.UTF16LE.LineEnd(data); end >= 0 {
+		return data[:end]
+	}
+	return data
+}
+
+// firstNarrowLines returns the narrow lines that data starts with, if UTF-16 or the end of the file
+// follows them. Otherwise it returns nil.
+func firstNarrowLines(data []byte) []byte {
+	lines := data
+	if nul := bytes.IndexByte(data, 0); nul >= 0 {
+		if bytes.IndexByte(data[:max(0, nul-1)], '\n') < 0 {
+			return nil
+		}
+		lines = data[:wideLineStart(data, 0, nul)]
+		if !hasNarrowEndings(lines) || !readsAsWide(firstWideLine(data[len(lines):])) {
+			return nil
+		}
+	}
+	if !bytes.HasSuffix(lines, []byte{'\n'}) || hasControls(lines) || readsAsWide(lines) {
 		return nil
 	}
-	start := bytes.LastIndexByte(data, 0) + 1
-	tail := data[start:]
-	if start%2 != 0 || !bytes.HasSuffix(data[:start], []byte(wideLineFeed)) || hasControls(tail) || readsAsWide(tail) {
-		return nil
+	return lines
+}
+
+// hasNarrowEndings tells line feeds from the same byte in wide characters: in 上, and in every letter of Gujarati.
+func hasNarrowEndings(lines []byte) bool {
+	const usualLine = 6 // bytes, at least
+	if bytes.HasSuffix(lines, []byte("\r\n")) {
+		return true
 	}
-	found := Detect(tail, around)
-	if found.Binary {
-		return nil
-	}
-	return []Section{{Start: start, End: len(data), Encoding: found.Encoding, Rivals: found.encodings()[1:], Evident: true}}
+	return len(lines) >= usualLine*bytes.Count(lines, []byte{'\n'}) && !readsAsWide(lines[:len(lines)-len(lines)%2])
 }
