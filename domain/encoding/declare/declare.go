@@ -43,7 +43,7 @@ func First(name string, data []byte) (Declaration, bool) {
 
 // All returns every declaration in a file, the weightiest first.
 func All(name string, text []byte) []Declaration {
-	return append(find(syntaxesFor(kindOf(name), text), text), findInTrailer(text)...)
+	return append(find(syntaxesFor(kindOf(name), text), text), findForEditors(text)...)
 }
 
 // NameFor returns the name by which this declaration's reader knows an encoding. It reports
@@ -61,7 +61,7 @@ func (d Declaration) NameFor(to *charset.Encoding, withBOM bool) (string, bool) 
 func (d Declaration) Binding() bool { return d.syntax.binding }
 
 // ForEditor reports whether only an editor reads the declaration.
-func (d Declaration) ForEditor() bool { return d.syntax == localVariables }
+func (d Declaration) ForEditor() bool { return d.syntax == localVariables || d.syntax == modeline }
 
 func kindOf(name string) string { return strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")) }
 
@@ -120,7 +120,7 @@ func Updater(name string, to *charset.Encoding, withBOM bool) func(piece []byte)
 			candidates = syntaxesFor(kind, piece)
 			started = true
 		}
-		found := append(find(candidates, piece), findInTrailer(piece)...)
+		found := append(find(candidates, piece), findForEditors(piece)...)
 		candidates = slices.DeleteFunc(candidates, func(s *syntax) bool { return !s.followsThrough(kind) })
 		return respell(piece, found, to, withBOM)
 	}

@@ -31,6 +31,14 @@ var declaring = []struct{ name, encoding, text string }{
 	{"a.sql", "cp1252", "/*!40101 SET NAMES «latin1→utf8mb4» */;\n/*!40101 SET character_set_client = utf8 */;\nSET NAMES binary;\n"},
 	{"a.sql", "cp1251", "SET client_encoding = '«WIN1251→UTF8»';\n"},
 	{"a.sql", "cp1251", "SET NAMES «WIN1251→UTF8»;\n"},
+	{"a.sql", "cp1251", "SET CHARACTER SET «cp1251→utf8mb4»;\nSET CHARSET «cp1251→utf8mb4»;\n"},
+	{"a.sql", "cp1251", "\\encoding «WIN1251→UTF8»\nSET SESSION client_encoding TO '«WIN1251→UTF8»';\n"},
+	{"a.tex", "cp1251", "\\documentclass[12pt,«cp1251→utf8»,russian]{article}\n\\usepackage{inputenc}\n"},
+	{"a.tex", "cp1251", "\\documentclass[greek,hebrew]{article}\n\\usepackage[«cp1251→utf8»]{inputenx}\n"},
+	{"a.jspx", "gbk", `<jsp:directive.page contentType="text/html;charset=«GBK→UTF-8»" pageEncoding="«GBK→UTF-8»"/>`},
+	{"a.tag", "gbk", `<%@ tag pageEncoding="«GBK→UTF-8»" %>`},
+	{"a.erb", "cp1251", "<%# encoding: «windows-1251→utf-8» %>\n"},
+	{"a.pl", "utf-8", "use strict; use utf8;\n"},
 }
 
 // versions returns a marked text as it is before and after.
@@ -60,6 +68,12 @@ func TestDeclarationsAreReadAndUpdated(t *testing.T) {
 	}
 }
 
+func TestModelinesAreUpdatedWhereVimReadsThem(t *testing.T) {
+	const code = "int a;\nint b;\nint c;\nint d;\nint e;\n"
+	before, after := versions("/* A\n * B\n * vim: fenc=«koi8-r→utf-8»\n */\n" + code + "// vim: fenc=cp1251\n" + code + "/* vim: set ts=4 fileencoding=«cp1251→utf-8»: */\n")
+	assert.Equal(t, after, string(declare.Updater("a.c", charset.UTF8, false)([]byte(before))))
+}
+
 func TestMentionsAreNoDeclarations(t *testing.T) {
 	for name, text := range map[string]string{
 		"code_first.py": "import os\n# coding: cp1251\n",
@@ -71,6 +85,7 @@ func TestMentionsAreNoDeclarations(t *testing.T) {
 		"old.html":      "<html>" + strings.Repeat("<br>\n", declare.Window) + "<!-- <meta name=a>\n<meta charset=gbk> -->",
 		"data.xml":      "<pages>" + strings.Repeat("<a/>\n", declare.Window) + "<meta charset='gbk'/>",
 		"open.el":       ";; Local Variables:\n;; End:\n(f)\n;; coding: gbk\n",
+		"Manual.pm":     "=head1 SYNOPSIS\n\n  use utf8;\n\n=cut\n# use strict; use utf8;\n",
 		"query.php":     "<?php mysql_query('SET NAMES cp1251');\n",
 	} {
 		assert.Empty(t, declare.All(name, []byte(text)), name)

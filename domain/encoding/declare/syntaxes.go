@@ -42,6 +42,7 @@ const (
 	pythonKinds = "py pyw pyi pyx"
 	pascalKinds = "pas pp inc lpr dpr dpk p"
 	aspKinds    = "asp asa inc aspx ascx"
+	perlKinds   = "pm pl t cgi"
 	texKinds    = "tex ltx sty cls dtx"
 	sqlKinds    = "sql dump ddl mysql pgsql"
 )
@@ -49,11 +50,12 @@ const (
 var syntaxes = sync.OnceValue(func() []*syntax {
 	const (
 		name    = `([a-z0-9][\w.-]*)`
-		comment = `[ \t\f]*(?:#|//|/\*|--|;|%|\{|\(\*|<!--|<\?php[ \t]+(?:#|//|/\*)|rem\b)`
+		comment = `[ \t\f]*(?:#|//|/\*|--|;|%|\{|\(\*|<!--|<%#|<\?php[ \t]+(?:#|//|/\*)|rem\b)`
 		// A mention is no declaration: not "decoding:", "-Dfile.encoding=", or a tag in a string.
 		coding        = `(?:.*?(?:[ \t:;]|-\*-))?(?:en|fileen)?coding[ \t]*[:=][ \t]*`
 		inMarkup      = `(?:\A|[>}])\s*`
 		aspDirective  = `<%\s*@[^%]*?\bcodepage\s*=\s*["']?(\d+)`
+		pageEncoding  = `\bpageencoding\s*=\s*["']` + name
 		catalogHeader = `(?m)^"content-type: text/plain; charset=` + name
 		podEncoding   = `(?m)^=encoding[ \t]+` + name
 		// mysqldump wraps its statements in comments that only MySQL reads.
@@ -85,8 +87,10 @@ var syntaxes = sync.OnceValue(func() []*syntax {
 			source: "Response.Charset", dialect: web, kinds: aspKinds, keyword: "response.charset", anywhere: true,
 			pattern: `(?m)(?:^|<%|:)[ \t]*response\.charset[ \t]*=[ \t]*"` + name,
 		},
-		{source: "a page directive", dialect: web, keyword: "<%@", markup: true, pattern: `<%@\s*page\s[^%]*?\bpageencoding\s*=\s*["']` + name},
+		{source: "a page directive", dialect: web, keyword: "<%@", markup: true, pattern: `<%@\s*(?:page|tag)\s[^%]*?` + pageEncoding},
 		{source: "a page directive", dialect: web, keyword: "<%@", markup: true, pattern: `<%@\s*page\s[^%]*?\bcharset=` + name},
+		{source: "a page directive", dialect: web, keyword: "<jsp:directive", markup: true, pattern: `<jsp:directive\.(?:page|tag)\s[^>]*?` + pageEncoding},
+		{source: "a page directive", dialect: web, keyword: "<jsp:directive", markup: true, pattern: `<jsp:directive\.page\s[^>]*?\bcharset=` + name},
 		{
 			source: "the Content-Type header", dialect: web, kinds: "php phtml inc", keyword: "content-type", anywhere: true,
 			pattern: `(?m)(?:^|<\?(?:php)?|;)[ \t]*@?header[ \t]*\([ \t]*["']content-type:[ \t]*text/html;[ \t]*charset=` + name,
@@ -100,13 +104,19 @@ var syntaxes = sync.OnceValue(func() []*syntax {
 			pattern: catalogHeader,
 		},
 		{
-			source: "the inputenc package", dialect: latex, kinds: texKinds, keyword: "inputenc", anywhere: true, certain: true,
-			pattern: `(?m)(?:^|^[^%\n]*\})[ \t]*\\(?:usepackage|requirepackage)[ \t]*\[(?:[^\]\n]*,)?[ \t]*` + name + `[ \t]*\][ \t]*\{inputenc\}`,
+			source: "the inputenc package", dialect: latex, kinds: texKinds, keyword: "inputen", anywhere: true, certain: true,
+			pattern: `(?m)(?:^|^[^%\n]*\})[ \t]*\\(?:usepackage|requirepackage)[ \t]*\[(?:[^\]\n]*,)?[ \t]*` + name + `[ \t]*\][ \t]*\{inputen[cx]\}`,
+		},
+		{
+			// A class passes its options on to the packages.
+			source: "an option of the class", dialect: latex, kinds: texKinds, keyword: `\documentclass`, anywhere: true,
+			pattern: `(?m)^[ \t]*\\documentclass[ \t]*\[(?:[^\]\n]*,)?[ \t]*(utf8x?|cp\d+|latin\d+|koi8-[ru]|ansinew|applemac)[ \t]*[,\]]`,
 		},
 		{source: `\inputencoding`, dialect: latex, kinds: texKinds, keyword: `\inputencoding`, anywhere: true, repeats: true, pattern: `(?m)^[ \t]*\\inputencoding\{` + name},
+		{source: "use utf8", dialect: unchangeable, kinds: perlKinds, keyword: "use utf8", anywhere: true, pattern: `(?m)(?:^|^use [^#\n]*;[ \t]*)use (utf8)[ \t]*;`},
 		{
 			// It also decides what byte escapes mean, and how the program's input and output are encoded.
-			source: "use encoding", dialect: unchangeable, kinds: "pm pl t", keyword: "use encoding",
+			source: "use encoding", dialect: unchangeable, kinds: perlKinds, keyword: "use encoding",
 			pattern: `(?m)^use encoding[ \t]+(?:\(?["']|qw[(/])` + name,
 		},
 		{source: "=encoding", dialect: perl, kinds: "pod pm pl t xs", keyword: "=encoding", anywhere: true, covers: isASCIIOutsidePOD, pattern: podEncoding},
@@ -121,8 +131,9 @@ var syntaxes = sync.OnceValue(func() []*syntax {
 		{source: "the CJK environment", dialect: unchangeable, kinds: texKinds, keyword: "{cjk", anywhere: true, pattern: `(?m)^[ \t]*\\begin\{cjk\*?\}\{` + name},
 		{
 			source: "client_encoding", dialect: postgres, kinds: sqlKinds, keyword: "client_encoding", anywhere: true, repeats: true, binding: true,
-			pattern: set + `client_encoding[ \t]*(?:=|to)[ \t]*'?` + name,
+			pattern: set + `(?:session[ \t]+)?client_encoding[ \t]*(?:=|to)[ \t]*'?` + name,
 		},
+		{source: `\encoding`, dialect: postgres, kinds: sqlKinds, keyword: `\encoding`, anywhere: true, repeats: true, binding: true, pattern: `(?m)^[ \t]*\\encoding[ \t]+'?` + name},
 		// The collation belongs to the character set.
 		{source: "SET NAMES", dialect: unchangeable, kinds: sqlKinds, keyword: "set names", anywhere: true, repeats: true, pattern: set + `names[ \t]+'?` + name + `'?[ \t]+collate\b`},
 		{
@@ -132,6 +143,10 @@ var syntaxes = sync.OnceValue(func() []*syntax {
 		{
 			source: "SET NAMES", dialect: mysql, kinds: sqlKinds, keyword: "set names", anywhere: true, repeats: true, binding: true,
 			pattern: set + `names[ \t]+'?` + name,
+		},
+		{
+			source: "SET CHARACTER SET", dialect: mysql, kinds: sqlKinds, keyword: "set char", anywhere: true, repeats: true, binding: true,
+			pattern: set + `(?:character[ \t]+set|charset)[ \t]+'?` + name,
 		},
 		{
 			source: "character_set_client", dialect: mysql, kinds: sqlKinds, keyword: "character_set_client", anywhere: true, repeats: true,
@@ -246,11 +261,7 @@ func (s *syntax) parts(text []byte) iter.Seq2[int, []byte] {
 	}
 }
 
-func twoLines(text []byte) int {
-	first, rest, _ := bytes.Cut(text, []byte{'\n'})
-	second, _, _ := bytes.Cut(rest, []byte{'\n'})
-	return min(len(first)+1+len(second), len(text))
-}
+func twoLines(text []byte) int { return firstLines(text, 2) }
 
 // pythonLines leaves out the second line if the first holds code, as Python does.
 func pythonLines(text []byte) int {
