@@ -15,6 +15,9 @@ const (
 	CRLF = "\r\n"
 )
 
+// EndMark is Ctrl-Z, which ends a file of DOS or CP/M. Its readers stop at the first.
+const EndMark = "\x1a"
+
 // Endings counts line endings by kind.
 type Endings struct{ LF, CRLF int }
 

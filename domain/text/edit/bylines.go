@@ -57,6 +57,7 @@ func (ed *editor) editLines(steps []step) error {
 		all = append(all, placed{step: s, Replacement: text.Replacement{Span: span, Text: withEnding(s.NewText)}})
 		ed.matches[s.index] = Match{Kind: ByLine, Line: first, Count: 1}
 	}
+	ed.keepEndMarksLast(all)
 	ed.keepLastLineOpen(all)
 	return ed.replaceAtOnce(all)
 }
@@ -77,6 +78,27 @@ func (ed *editor) lineOffset(number int) int {
 		return offset
 	}
 	return ed.doc.Len()
+}
+
+// keepEndMarksLast moves the lines that would follow a final Ctrl-Z in front of it.
+func (ed *editor) keepEndMarksLast(all []placed) {
+	marks := ed.doc.Len()
+	for marks > 0 && ed.doc.ByteAt(marks-1) == text.EndMark[0] {
+		marks--
+	}
+	for i := range all {
+		r := &all[i].Replacement
+		if r.Len() > 0 && r.End > marks {
+			return // The marks are replaced.
+		}
+		if r.Start <= marks || r.Text == "" {
+			continue
+		}
+		r.Span = text.Span{Start: marks, End: marks}
+		if marks > 0 && ed.doc.EndingBefore(marks) == "" {
+			r.Text = text.LF + withoutEnding(r.Text)
+		}
+	}
 }
 
 // keepLastLineOpen lets a file that has no final line ending stay so.
