@@ -9,8 +9,8 @@ import (
 )
 
 // declaringKinds may declare their encoding in a way that cannot be updated, or must declare it.
-const declaringKinds = pascalKinds + " " + resourceKinds + " py pyw xml asp asa tex ltx sty cls sql dump ddl mysql pgsql " +
-	"po pot pod pm pl t xs rd texi texinfo txi vim"
+const declaringKinds = pascalKinds + " " + resourceKinds + " " + xmlKinds + " " + scriptKinds + " " + perlKinds +
+	" asp asa tex ltx sty cls sql dump ddl mysql pgsql po pot pod t xs rd texi texinfo txi vim"
 
 // checkDeclarations finds what would go on telling the file's tools of the old encoding.
 func (in *inspection) checkDeclarations() {
@@ -32,6 +32,9 @@ func (in *inspection) checkDeclarations() {
 			in.report(d.Start, Misdeclared, "make the declaration and the tables' character sets true first",
 				"%s says %s of text in %s, so the database would get other values", d.Source, name, in.From)
 		}
+	}
+	if len(declared) > 0 && in.beyondASCII() {
+		in.checkVariants(declared[0])
 	}
 	if in.firstLine == 1 && len(declared) == 0 && in.beyondASCII() {
 		known := len(in.found)
@@ -69,8 +72,10 @@ func (in *inspection) checkSetting() {
 func (in *inspection) checkUndeclared() {
 	at := charset.ASCIIPrefix(in.text())
 	switch {
-	case in.is("py pyw") && isCodePage(in.Conversion):
-		in.report(at, Misdeclared, "add a coding comment first, which is then updated", "Python reads a file without a coding comment as UTF-8")
+	case in.is(scriptKinds) && isCodePage(in.Conversion):
+		in.report(at, Misdeclared, "add a coding comment first, which is then updated", "its interpreter reads a file without a coding comment as UTF-8")
+	case in.is(xmlKinds) && isCodePage(in.Conversion):
+		in.report(at, Misdeclared, "name utf-8 in its XML declaration first, which is then updated", "XML that declares no encoding is read as UTF-8")
 	case in.To != charset.UTF8:
 	case in.is("asp inc") && bytes.Contains(in.text(), []byte("<%")):
 		in.report(at, Misdeclared, "add <%@ CODEPAGE=… %> with its present code page first, which is then updated",

@@ -27,7 +27,10 @@ type reader struct {
 	cure  string
 }
 
-const keepIt = "leave the file as it is"
+const (
+	keepIt  = "leave the file as it is"
+	useUTF8 = "convert it to utf-8 instead"
+)
 
 var allReaders = slices.Concat(readers, windowsReaders)
 
@@ -74,10 +77,10 @@ var readers = []reader{
 		owns:  func(s Source) bool { return s.Name == "DESCRIPTION" && s.headHas("\nencoding:") },
 		reads: func(c Conversion) bool { return rFamily.Read(c.Name, c.Head).Setting.Encoding == c.To },
 	},
-	{name: "Its interpreter", owns: Source.isScript, reads: keepsASCII, cure: "convert it to utf-8 instead"},
-	{name: "Its interpreter", owns: ofKind(phpKinds + " py pyw sh bash"), reads: keepsASCII, cure: "convert it to utf-8 instead"},
-	{name: "Its compiler", owns: isForUnixCompiler, reads: keepsASCII, cure: "convert it to utf-8 instead"},
-	{name: "Its compiler", owns: ofKind("go rs"), reads: func(c Conversion) bool { return c.To == charset.UTF8 }, cure: keepIt},
+	{name: "Its interpreter", owns: isInterpreted, reads: keepsASCII, cure: useUTF8},
+	{name: "Its compiler", owns: isForUnixCompiler, reads: keepsASCII, cure: useUTF8},
+	{name: "The tool that it is for", owns: isForUnixTool, reads: keepsASCII, cure: useUTF8},
+	{name: "A program that follows its specification", owns: Source.IsAlwaysUTF8, reads: isUTF8, cure: useUTF8},
 }
 
 func ofKind(kinds string) func(Source) bool { return func(s Source) bool { return s.is(kinds) } }
@@ -140,9 +143,20 @@ func isSharedInclude(s Source) bool {
 	return s.is("inc") && s.readByDelphi() && tools.has(freePascal) && tools.has(delphi2007|unicodeDelphi) && s.Build.Setting.Encoding == nil
 }
 
-func isForUnixCompiler(s Source) bool {
-	return s.is(cKinds) && s.Build.Tools == unixCompiler || s.is("pp lpr") && s.isPascal()
+func isInterpreted(s Source) bool {
+	return s.isScript() || s.is(phpKinds) || s.is(scriptKinds) || s.is(perlKinds) ||
+		s.is("sh bash lua tcl awk r mjs cjs") || s.is("js") && !isForScriptHost(s)
 }
+
+func isForUnixCompiler(s Source) bool {
+	return s.is(cKinds) && s.Build.Tools == unixCompiler || s.is("pp lpr") && s.isPascal() || s.is("java kt scala hs tex")
+}
+
+func isForUnixTool(s Source) bool {
+	return listed(makefiles+" cmakelists.txt dockerfile", strings.ToLower(s.Name)) || s.is("mk cmake ac m4 gradle properties po htaccess gitmodules")
+}
+
+func isUTF8(c Conversion) bool { return c.To == charset.UTF8 }
 
 func keepsASCII(c Conversion) bool { return c.To.ASCIICompatible() || !c.From.ASCIICompatible() }
 

@@ -36,6 +36,10 @@ const (
 	// bomKinds are read in the system's code page unless they have a BOM: Windows PowerShell,
 	// ASP.NET pages, and the scripts of Inno Setup, NSIS and AutoHotkey.
 	bomKinds = "ps1 psm1 psd1 aspx ascx ashx asmx asax master iss isl nsi nsh ahk"
+	// The specifications of utf8Kinds say UTF-8. Those of xmlKinds and scriptKinds let a file declare another encoding.
+	utf8Kinds   = "json jsonc json5 jsonl ndjson ipynb toml yaml yml go rs md markdown editorconfig gitattributes gitignore"
+	xmlKinds    = "xml xsd xsl xslt svg xaml resx csproj vbproj vcxproj dproj plist"
+	scriptKinds = "py pyi pyw rb"
 	// textKinds are documents, structured text and what programs print.
 	textKinds = "txt md rst tex texi htm html xml svg json js css csv ini yml yaml log out ok good exp expected"
 )
@@ -48,6 +52,12 @@ func listed(list, word string) bool {
 
 // is reports whether the file has one of some extensions.
 func (s Source) is(kinds string) bool { return listed(kinds, kindOf(s.Name)) }
+
+// IsAlwaysUTF8 reports whether the file's specification allows no code page.
+func (s Source) IsAlwaysUTF8() bool { return s.is(utf8Kinds) }
+
+// IsUTF8UnlessDeclared reports whether the file is read as UTF-8 unless it names another encoding.
+func (s Source) IsUTF8UnlessDeclared() bool { return s.is(xmlKinds) || s.is(scriptKinds) }
 
 func (s Source) isPascal() bool {
 	found, ok := syntax.For(s.Name, s.Head)

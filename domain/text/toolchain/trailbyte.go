@@ -2,8 +2,7 @@ package toolchain
 
 import (
 	"bytes"
-	"fmt"
-	"slices"
+	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -29,7 +28,7 @@ func endsInBackslash(encoding *charset.Encoding, text []byte) (rune, bool) {
 }
 
 func hasTrail(encoding *charset.Encoding, char rune) bool {
-	if char < utf8.RuneSelf {
+	if char < utf8.RuneSelf || encoding.SingleByte() || encoding == charset.UTF8 {
 		return false
 	}
 	encoded, err := encoding.Encode(nil, string(char))
@@ -49,10 +48,12 @@ func (in *inspection) checkTrailBytes() {
 	}
 	if HasBackslashTrail(in.From) {
 		in.checkGuards()
-		in.checkContinuedComments()
 	}
 	if HasBackslashTrail(in.To) {
 		in.checkNewTrailBytes()
+	}
+	if HasBackslashTrail(in.From) || HasBackslashTrail(in.To) {
+		in.checkContinuedComments()
 	}
 }
 
@@ -75,93 +76,52 @@ func (in *inspection) checkGuards() {
 	}
 }
 
-// checkContinuedComments finds the lines of C that a comment's last byte has been hiding from the compiler.
+// checkContinuedComments finds the lines of C that a comment's last byte hides from the compiler in
+// one of the two encodings, and not in the other.
 func (in *inspection) checkContinuedComments() {
-	if !in.is(cKinds) || in.Build.Tools != unixCompiler {
+	if !in.is(cKinds) {
 		return
 	}
-	text := in.text()
-	for _, region := range in.regions() {
-		comment := bytes.TrimRight(text[region.Start:region.End], " \t\r\n")
-		if region.Kind != syntax.Comment || !bytes.HasPrefix(comment, []byte("//")) || in.full() {
-			continue
-		}
-		char, continues := endsInBackslash(in.From, comment)
-		_, following, _ := bytes.Cut(text[region.Start+len(comment):], []byte{'\n'})
-		next, _, _ := bytes.Cut(following, []byte{'\n'})
-		next = bytes.TrimSpace(next)
-		if continues && len(next) > 0 && !bytes.HasPrefix(next, []byte("//")) {
-			in.report(region.Start, TrailByte, "end the comment with a full stop if the next line is meant to run, or else delete that line",
+	for char, at := range in.commentsBeforeCode() {
+		before, after := hasTrail(in.From, char), hasTrail(in.To, char)
+		switch {
+		case before && !after && in.Build.Tools == unixCompiler:
+			in.report(at, TrailByte, "end the comment with a full stop if the next line is meant to run, or else delete that line",
 				"%c ends in the byte 0x5C, which makes the next line part of this comment", char)
+		case after && !before:
+			in.report(at, TrailByte, "end the comment with a full stop", "%c would end in the byte 0x5C, and make the next line part of this comment", char)
 		}
 	}
 }
 
-func (in *inspection) checkNewTrailBytes() {
-	for literal := range in.literals() {
-		for _, char := range string(in.text()[literal.Start:literal.End]) {
-			if hasTrail(in.To, char) && !hasTrail(in.From, char) {
-				in.report(literal.Start, TrailByte, "keep the file in UTF-8", "%c would end in the byte 0x5C, which is read as a backslash", char)
-				break
+// commentsBeforeCode yields the last character and the offset of each // comment whose next line has code.
+func (in *inspection) commentsBeforeCode() iter.Seq2[rune, int] {
+	return func(yield func(rune, int) bool) {
+		text := in.text()
+		for _, region := range in.regions() {
+			comment := bytes.TrimRight(text[region.Start:region.End], " \t\r\n")
+			if region.Kind != syntax.Comment || !bytes.HasPrefix(comment, []byte("//")) {
+				continue
+			}
+			last, _ := utf8.DecodeLastRune(comment)
+			_, following, _ := bytes.Cut(text[region.Start+len(comment):], []byte{'\n'})
+			next, _, _ := bytes.Cut(following, []byte{'\n'})
+			next = bytes.TrimSpace(next)
+			isCode := len(next) > 0 && !bytes.HasPrefix(next, []byte("//"))
+			if isCode && (in.full() || !yield(last, region.Start)) {
+				return
 			}
 		}
 	}
 }
 
-// TrailByteNote warns of the first place where new content has a 0x5C trail byte before a quote, on a line
-// that the old content lacks. It returns "" if there is none, or the language has no backslash escapes.
-// The new content comes in pieces of whole lines.
-func TrailByteNote(name string, encoding *charset.Encoding, before []byte, after [][]byte) string {
-	source := Source{Name: name}
-	if source.is("pas pp dpr dpk lpr dfm bas cls frm ctl vb vbs asp bat cmd ps1 ini csv xml md") {
-		return ""
-	}
-	if !slices.ContainsFunc(after, hasEscapedQuote) {
-		return ""
-	}
-	var old map[string]bool
-	number := 0
-	for line := range bytes.Lines(bytes.Join(after, nil)) {
-		number++
-		char, found := trailBeforeQuote(encoding, line)
-		if !found {
-			continue
+func (in *inspection) checkNewTrailBytes() {
+	for at, char := range string(in.withoutManual()) {
+		if hasTrail(in.To, char) && !hasTrail(in.From, char) && !in.isRemark(at) {
+			in.report(at, TrailByte, "keep the file in UTF-8", "%c would end in the byte 0x5C, which is read as a backslash", char)
 		}
-		if old == nil {
-			old = linesWithEscapedQuotes(before)
-		}
-		if !old[string(line)] {
-			return fmt.Sprintf("on line %d, %c ends in the byte 0x5C in %s and stands before a quote, which a program that reads bytes "+
-				"takes for an escaped one; if this file's does, put a backslash after %[2]c", number, char, encoding)
+		if in.full() {
+			return
 		}
 	}
-	return ""
-}
-
-func hasEscapedQuote(line []byte) bool {
-	return bytes.Contains(line, []byte(`\"`)) || bytes.Contains(line, []byte(`\'`))
-}
-
-func linesWithEscapedQuotes(content []byte) map[string]bool {
-	lines := map[string]bool{}
-	for line := range bytes.Lines(content) {
-		if hasEscapedQuote(line) {
-			lines[string(line)] = true
-		}
-	}
-	return lines
-}
-
-func trailBeforeQuote(encoding *charset.Encoding, line []byte) (rune, bool) {
-	if !hasEscapedQuote(line) {
-		return 0, false
-	}
-	end := 0
-	for char := range encoding.Chars(line) {
-		end += char.Size
-		if char.Size == 2 && line[end-1] == '\\' && end < len(line) && (line[end] == '"' || line[end] == '\'') {
-			return char.Rune, true
-		}
-	}
-	return 0, false
 }
