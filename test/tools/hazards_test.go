@@ -341,35 +341,41 @@ func (s *toolSuite) TestAnEditWarnsOfATrailByteBeforeAQuote() {
 	s.NotContains(edit("設定", "内容"), "0x5C")
 	s.NotContains(edit("可能", `可能\`), "0x5C")
 	s.Contains(s.w.OK("write_file", args{"path": "b.c", "content": `puts("表");`, "encoding": "sjis"}).Text, "0x5C")
+	s.Contains(s.w.OK("write_file", args{"path": "c.c", "content": "// 可能\r\nrun();", "encoding": "sjis"}).Text, "joins the next line")
 }
 
 func (s *toolSuite) TestANewFileFollowsItsProject() {
 	const xml = `<?xml version="1.0" encoding="utf-8"?>`
+	const cobol = "       IDENTIFICATION DIVISION.\n       PROGRAM-ID. HELLO.\n      * THIS IS A SAMPLE PROGRAM\n"
 	wide := func(text string) string { return in("utf-16-le", "\uFEFF"+text) }
+	mainframe := func(text string) string { return in("ibm037-nl", text) }
 	for name, c := range map[string]struct {
 		project       tree
 		path, content string
 		call          args
 		want          string
 	}{
-		"eol":                    {tree{".gitattributes": "[attr]dos text eol=crlf\n*.bat dos\n", "b.bat": "b\n"}, "a.bat", "a\n", nil, "a\r\n"},
-		"eol of what is binary":  {tree{".gitattributes": "* eol=crlf\n*.dat -text\n"}, "a.dat", "a\n", nil, "a\n"},
-		"end_of_line":            {tree{".editorconfig": "[*]\nend_of_line = LF\n", "b.c": "b\r\n"}, "a.c", "a\r\n", nil, "a\n"},
-		"its kind":               {tree{"x/b.c": "b\r\n", "b.h": "b\n", "c.h": "c\n"}, "y/a.c", "a\n", nil, "a\r\n"},
-		"the nearest":            {tree{"b.c": "b\r\n", "x/b.c": "b\n", "x/c.c": "c\n"}, "x/a.c", "a\n", nil, "a\n"},
-		"as is":                  {tree{"b.c": "b\r\n"}, "a.c", "a\n", args{"lineEndings": "asis"}, "a\n"},
-		"mixed on purpose":       {tree{"b.diff": "b\n"}, "a.diff", "a\n+b\r\n", nil, "a\n+b\r\n"},
-		"a first line ending":    {tree{"b.c": "b\r\n", "a.c": "a"}, "a.c", "a\n", nil, "a\r\n"},
-		"a BOM":                  {tree{"b.cs": "\uFEFFb", "c.cs": "\uFEFFc"}, "a.cs", "a", nil, "\uFEFFa"},
-		"a BOM under auto":       {tree{"b.cs": "\uFEFFb", "c.cs": "\uFEFFc"}, "a.cs", "a", args{"bom": "auto"}, "\uFEFFa"},
-		"a BOM before XML":       {tree{"b.resx": "\uFEFFb", "c.resx": "\uFEFFc"}, "a.resx", xml, nil, "\uFEFF" + xml},
-		"no BOM if declared":     {tree{".editorconfig": "[*]\ncharset = utf-8\n", "b.resx": "\uFEFFb", "c.resx": "\uFEFFc"}, "a.resx", xml, nil, xml},
-		"no BOM if told":         {tree{"b.cs": "\uFEFFb", "c.cs": "\uFEFFc"}, "a.cs", "a", args{"bom": "never"}, "a"},
-		"UTF-16":                 {tree{"b.reg": wide("b\r\n"), "c.reg": wide("c\r\n")}, "a.reg", "я\n", nil, wide("я\r\n")},
-		"one file is no habit":   {tree{"log.txt": wide("b")}, "a.txt", "a", nil, "a"},
-		"a script":               {tree{"b.py": "\uFEFFb\r\n", "c.py": "\uFEFFc\r\n"}, "a.py", "#!/bin/python\n", nil, "#!/bin/python\n"},
-		"its tools":              {tree{}, "a.ps1", "я", nil, "\uFEFFя"},
-		"unless they do without": {tree{"b.ps1": "б", "c.ps1": "ц"}, "a.ps1", "я", nil, "я"},
+		"eol":                      {tree{".gitattributes": "[attr]dos text eol=crlf\n*.bat dos\n", "b.bat": "b\n"}, "a.bat", "a\n", nil, "a\r\n"},
+		"eol of what is binary":    {tree{".gitattributes": "* eol=crlf\n*.dat -text\n"}, "a.dat", "a\n", nil, "a\n"},
+		"end_of_line":              {tree{".editorconfig": "[*]\nend_of_line = LF\n", "b.c": "b\r\n"}, "a.c", "a\r\n", nil, "a\n"},
+		"its kind":                 {tree{"x/b.c": "b\r\n", "b.h": "b\n", "c.h": "c\n"}, "y/a.c", "a\n", nil, "a\r\n"},
+		"the nearest":              {tree{"b.c": "b\r\n", "x/b.c": "b\n", "x/c.c": "c\n"}, "x/a.c", "a\n", nil, "a\n"},
+		"as is":                    {tree{"b.c": "b\r\n"}, "a.c", "a\n", args{"lineEndings": "asis"}, "a\n"},
+		"mixed on purpose":         {tree{"b.diff": "b\n"}, "a.diff", "a\n+b\r\n", nil, "a\n+b\r\n"},
+		"a first line ending":      {tree{"b.c": "b\r\n", "a.c": "a"}, "a.c", "a\n", nil, "a\r\n"},
+		"a BOM":                    {tree{"b.cs": "\uFEFFb", "c.cs": "\uFEFFc"}, "a.cs", "a", nil, "\uFEFFa"},
+		"a BOM under auto":         {tree{"b.cs": "\uFEFFb", "c.cs": "\uFEFFc"}, "a.cs", "a", args{"bom": "auto"}, "\uFEFFa"},
+		"a BOM before XML":         {tree{"b.resx": "\uFEFFb", "c.resx": "\uFEFFc"}, "a.resx", xml, nil, "\uFEFF" + xml},
+		"no BOM if declared":       {tree{".editorconfig": "[*]\ncharset = utf-8\n", "b.resx": "\uFEFFb", "c.resx": "\uFEFFc"}, "a.resx", xml, nil, xml},
+		"no BOM if told":           {tree{"b.cs": "\uFEFFb", "c.cs": "\uFEFFc"}, "a.cs", "a", args{"bom": "never"}, "a"},
+		"UTF-16":                   {tree{"b.reg": wide("b\r\n"), "c.reg": wide("c\r\n")}, "a.reg", "я\n", nil, wide("я\r\n")},
+		"one file is no habit":     {tree{"log.txt": wide("b")}, "a.txt", "a", nil, "a"},
+		"a script":                 {tree{"b.py": "\uFEFFb\r\n", "c.py": "\uFEFFc\r\n"}, "a.py", "#!/bin/python\n", nil, "#!/bin/python\n"},
+		"a script under utf-8-bom": {tree{".editorconfig": "[*]\ncharset = utf-8-bom\n"}, "a.php", "<?php // я", nil, "<?php // я"},
+		"EBCDIC":                   {tree{"B.CBL": mainframe(cobol), "C.CBL": mainframe(cobol)}, "A.CBL", "STOP RUN.\n", nil, mainframe("STOP RUN.\n")},
+		"use utf8":                 {tree{"b.pl": in("cp1251", phrase), "c.pl": in("cp1251", phrase)}, "a.pl", "use utf8; # я", nil, "use utf8; # я"},
+		"its tools":                {tree{}, "a.ps1", "я", nil, "\uFEFFя"},
+		"unless they do without":   {tree{"b.ps1": "б", "c.ps1": "ц"}, "a.ps1", "я", nil, "я"},
 	} {
 		s.Run(name, func() {
 			s.w.PutAll(c.project)
@@ -396,6 +402,21 @@ func (s *toolSuite) TestAppendingGoesBeforeAFinalCtrlZ() {
 		s.w.OK("write_file", args{"path": "a.txt", "content": "more\n", "append": true})
 		s.Equal(body+"more\r\n\x1a\x1a", s.w.Get("a.txt"))
 	}
+}
+
+func (s *toolSuite) TestLinesAreInsertedBeforeAFinalCtrlZ() {
+	for before, want := range map[string]string{"a\r\n\x1a": "a\r\nnew\r\n\x1a", "a\r\nb\x1a\x1a": "a\r\nb\r\nnew\x1a\x1a"} {
+		s.w.Put("a.bat", before)
+		fingerprint := s.w.OK("read_text_file", args{"path": "a.bat"}).Str("fingerprint")
+		s.w.OK("edit_file", args{"path": "a.bat", "expectedFingerprint": fingerprint, "edits": []args{{"afterLine": 2, "newText": "new"}}})
+		s.Equal(want, s.w.Get("a.bat"))
+	}
+}
+
+func (s *toolSuite) TestAConversionAddsNoBOMThatGitWouldRefuse() {
+	s.w.PutAll(tree{".gitattributes": "*.txt working-tree-encoding=UTF-16LE\n", "a.txt": phrase})
+	s.w.OK("convert_encoding", args{"path": "a.txt", "to": "utf-16le"})
+	s.Equal(in("utf-16-le", phrase), s.w.Get("a.txt"))
 }
 
 func (s *toolSuite) TestDoubledCarriageReturnsAreMended() {

@@ -53,6 +53,48 @@ func (s *toolSuite) TestAChangeIsWrittenInItsLinesEncoding() {
 	s.Equal(files("каталог")["d.rc"]+in("cp1251", "2 \"Да\"\r\n"), s.w.Tree()["d.rc"])
 }
 
+const (
+	simplifiedSection  = "#pragma code_page(936)\r\n1 \"读取配置文件\"\r\n"
+	traditionalSection = "#pragma code_page(950)\r\n1 \"請先儲存文件再關閉程式\"\r\n"
+)
+
+func (s *toolSuite) TestAWholeScriptIsWrittenInThePagesOfItsPragmas() {
+	want := in("gbk", simplifiedSection) + in("cp950", traditionalSection)
+	s.w.OK("write_file", args{"path": "a.rc", "content": simplifiedSection + traditionalSection})
+	s.Equal(want, s.w.Get("a.rc"))
+
+	r := s.w.OK("write_file", args{"path": "a.rc", "content": simplifiedSection + traditionalSection + "2 \"說明\"\r\n"})
+	s.Equal(want+in("cp950", "2 \"說明\"\r\n"), s.w.Get("a.rc"))
+	s.Contains(s.w.OK("history", args{"changeId": r.Str("changeId")}).Text, "+2 \"說明\"")
+
+	s.Contains(s.w.Refused(fault.Encoding, "write_file", args{"path": "a.rc", "content": simplifiedSection + traditionalSection + "读"}).Text, "line 5")
+}
+
+func (s *toolSuite) TestTextUnderAFalsePragmaKeepsItsPage() {
+	const script = "#pragma code_page(1251)\r\n" + russianComment + "#pragma code_page(1252)\r\n" + russianComment
+	s.w.Put("a.rc", in("cp1251", script))
+	s.w.OK("write_file", args{"path": "a.rc", "content": script + "// Да\r\n"})
+	s.Equal(in("cp1251", script+"// Да\r\n"), s.w.Get("a.rc"))
+}
+
+func (s *toolSuite) TestANewPragmaGetsNoTextInTheOldPage() {
+	s.w.Put("a.rc", in("gbk", simplifiedSection))
+	s.w.Refused(fault.Encoding, "write_file", args{"path": "a.rc", "content": traditionalSection, "append": true})
+	s.w.Refused(fault.Encoding, "edit_file", args{"path": "a.rc", "edits": []args{{"oldText": "件\"\n", "newText": "件\"\n" + traditionalSection}}})
+	for line := range strings.Lines(traditionalSection) {
+		s.w.OK("write_file", args{"path": "a.rc", "content": line, "append": true})
+	}
+	s.Equal(in("gbk", simplifiedSection)+in("cp950", traditionalSection), s.w.Get("a.rc"))
+}
+
+func (s *toolSuite) TestNamingTheSourceOverrulesNoPragma() {
+	before := tree{"a.rc": in("gbk", simplifiedSection) + in("cp950", traditionalSection)}
+	s.w.PutAll(before)
+	s.Contains(s.w.Call("convert_encoding", args{"path": "a.rc", "from": "gbk", "to": "utf-8"}).Text, "lines 3-4 are cp950")
+	s.Contains(s.w.OK("convert_encoding", args{"path": "a.rc", "to": "utf-8", "dryRun": true}).Text, "lines 3-4 are cp950")
+	s.Equal(before, s.w.Tree())
+}
+
 func (s *toolSuite) TestAReplacementPassesOverNoLineThatASearchFinds() {
 	before := tree{"a.c": strings.Repeat(russianComment, 20) + in("cp1251", "c = 'Ю';\r\n")}
 	s.w.PutAll(before)

@@ -9,17 +9,20 @@ import (
 	"github.com/scripthold/scripthold/domain/encoding/charset"
 )
 
+// PragmaWord is in every text that [DeclaredSections] finds some in. It starts with a rare byte, for
+// which a search is quickest.
+const PragmaWord = "_page"
+
 // A Windows resource script may change its code page for each language that it holds.
 var codePagePragma = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[ \t]*#[ \t]*pragma[ \t]+code_page[ \t]*\([ \t]*(\d+)[ \t]*\)`)
 })
 
-// declaredSections returns what lies under each code_page pragma, if they name several pages.
-func declaredSections(data []byte) []Section {
+// DeclaredSections returns what lies under each code_page pragma, if they name several pages.
+func DeclaredSections(data []byte) []Section {
 	var sections []Section
 	for from := 0; ; {
-		// A search is quickest for text that starts with a rare byte.
-		at := bytes.Index(data[from:], []byte("_page"))
+		at := bytes.Index(data[from:], []byte(PragmaWord))
 		if at < 0 {
 			break
 		}
@@ -43,9 +46,9 @@ func declaredSections(data []byte) []Section {
 	return sections
 }
 
-// pragmaSections is declaredSections, corrected where the bytes do not bear a pragma out.
+// pragmaSections is DeclaredSections, corrected where the bytes do not bear a pragma out.
 func pragmaSections(data []byte) []Section {
-	sections := declaredSections(data)
+	sections := DeclaredSections(data)
 	for i, s := range sections {
 		found := s.detect(data)
 		if found.Assumed || found.Binary || slices.Contains(found.Equivalent, s.Encoding) {
@@ -61,7 +64,7 @@ func pragmaSections(data []byte) []Section {
 
 // byFirstPragma judges a file with several code pages on its first section that is not ASCII.
 func byFirstPragma(data []byte) (Result, bool) {
-	for _, s := range declaredSections(head(data, mixedWindow)) {
+	for _, s := range DeclaredSections(head(data, mixedWindow)) {
 		if found := s.detect(data); !found.Assumed && !found.Binary {
 			found.Equivalent = nil // They may read the other sections differently.
 			return found, true

@@ -170,9 +170,13 @@ func (c converter) transcode(ctx context.Context, file *textfile.File, named boo
 	withBOM, _ := policy.Wants(target, file.BOM) // The policy has been checked against the target.
 	name := file.Path.Base()
 	source := toolchain.Source{Name: name, Head: file.Head(), Build: out.build.Build}.WithOwnSigns()
-	if cmp.Or(policy, textfile.BOMAuto) == textfile.BOMAuto && target == charset.UTF8 && !file.Assumed && source.NeedsBOM() {
+	switch {
+	case cmp.Or(policy, textfile.BOMAuto) != textfile.BOMAuto:
+	case target == charset.UTF8 && !file.Assumed && source.NeedsBOM():
 		withBOM = true
 		out.AddsBOM = !file.BOM
+	case withBOM && file.ForbidsBOM(target):
+		withBOM = false
 	}
 	// The plan keeps this for each file, so it must not hold the file's text.
 	transform := func(ctx context.Context, from text.Stream, to io.Writer) error {
@@ -181,9 +185,10 @@ func (c converter) transcode(ctx context.Context, file *textfile.File, named boo
 	check := func() error {
 		return requireUnmixed(ctx, file, c.from.Encoding != nil && (named || out.Confidence < nearlySure))
 	}
-	if c.goesLineByLine(ctx, file, named) {
+	if passages := c.passagesToConvert(ctx, file, named); passages != nil {
 		transform = file.LineByLine(transform)
 		check = noCheck
+		out.Reason = passages.String()
 	} else if already {
 		// Decoding and encoding again could change duplicate codes.
 		if err := file.Stream().RequireSound(ctx); err != nil {

@@ -13,14 +13,17 @@ import (
 // maxLineByLine is the largest mixed file that is converted line by line.
 const maxLineByLine = 8 << 20
 
-// goesLineByLine reports whether a file is mixed, and is to be converted all the same. That takes a
-// caller who names the file and leaves its encodings to detection, and no line in doubt.
-func (c converter) goesLineByLine(ctx context.Context, file *textfile.File, named bool) bool {
+// passagesToConvert returns those of a mixed file that is to be converted line by line, or nil. That
+// takes a caller who names the file and leaves its encodings to detection, and no line in doubt.
+func (c converter) passagesToConvert(ctx context.Context, file *textfile.File, named bool) textfile.Passages {
 	if !named || c.from.Encoding != nil || !file.Whole() || file.Info.Size > maxLineByLine {
-		return false
+		return nil
 	}
 	passages, _ := file.Passages(ctx) // A whole file is in memory.
-	return len(passages) > 0 && !slices.ContainsFunc(passages, isUnsure)
+	if len(passages) == 0 || slices.ContainsFunc(passages, isUnsure) {
+		return nil
+	}
+	return passages
 }
 
 func isUnsure(p textfile.Passage) bool { return p.Unsure }

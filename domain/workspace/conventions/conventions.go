@@ -13,6 +13,7 @@ import (
 	"github.com/scripthold/scripthold/domain/encoding/charset"
 	"github.com/scripthold/scripthold/domain/encoding/declare"
 	"github.com/scripthold/scripthold/domain/encoding/detect"
+	"github.com/scripthold/scripthold/domain/text/toolchain"
 	"github.com/scripthold/scripthold/domain/workspace"
 	"github.com/scripthold/scripthold/ports"
 )
@@ -111,6 +112,11 @@ func (s *Survey) DeclarationsOf(file workspace.Location, hasBOM bool) []detect.D
 	return found
 }
 
+// ForbidsBOM reports whether the project wants a file in this encoding, and without a byte order mark.
+func (s *Survey) ForbidsBOM(file workspace.Location, encoding *charset.Encoding) bool {
+	return slices.ContainsFunc(s.declarations(file), func(c Choice) bool { return c.WithoutBOM && c.Encoding == encoding })
+}
+
 // Declared returns the encoding that a file declares in head, its first bytes as ASCII or
 // UTF-8, or that the project declares for it. The file's own word comes first, since the
 // programs that read it go by that. Only encodings that fit are considered.
@@ -118,11 +124,13 @@ func (s *Survey) Declared(file workspace.Location, head []byte, fits func(*chars
 	// What can be read as ASCII is in no wide encoding, unless it is XML that is about to be.
 	own, ok := declare.First(file.Path.Base(), head)
 	possible := ok && (own.Encoding.ASCIICompatible() || bytes.HasPrefix(head, []byte("<?xml")))
-	if possible && fits(own.Encoding) && !slices.Contains(alwaysUTF8, extension(file.Path.Base())) {
+	source := toolchain.Source{Name: file.Path.Base(), Head: head}
+	if possible && fits(own.Encoding) && !source.IsAlwaysUTF8() {
 		return Choice{Label: charset.Label{Encoding: own.Encoding}, Source: own.Source, SilentOnBOM: true}, true
 	}
 	for _, choice := range s.declarations(file) {
 		if fits(choice.Encoding) {
+			choice.WithBOM = choice.WithBOM && (choice.Encoding != charset.UTF8 || !source.BrokenByBOM())
 			return choice, true
 		}
 	}
@@ -135,7 +143,7 @@ func (s *Survey) ForNewText(file workspace.Location, head []byte, fits func(*cha
 		return declared
 	}
 	utf8 := charset.Label{Encoding: charset.UTF8}
-	if kind := extension(file.Path.Base()); slices.Contains(alwaysUTF8, kind) || slices.Contains(utf8UnlessDeclared, kind) {
+	if source := (toolchain.Source{Name: file.Path.Base()}); source.IsAlwaysUTF8() || source.IsUTF8UnlessDeclared() {
 		return Choice{Label: utf8, Source: "the kind of file"}
 	}
 	s.noteUnrepeatable()
@@ -147,17 +155,6 @@ func (s *Survey) ForNewText(file workspace.Location, head []byte, fits func(*cha
 	}
 	return Choice{Label: utf8, Source: "the file's ASCII content"}
 }
-
-// These are the kinds of file whose specifications say UTF-8.
-var (
-	alwaysUTF8 = []string{
-		".json", ".jsonc", ".json5", ".jsonl", ".ndjson", ".ipynb", ".toml", ".yaml", ".yml", ".go", ".rs", ".md", ".markdown",
-		".editorconfig", ".gitattributes", ".gitignore",
-	}
-	utf8UnlessDeclared = []string{
-		".xml", ".xsd", ".xsl", ".xslt", ".svg", ".xaml", ".resx", ".csproj", ".vbproj", ".vcxproj", ".dproj", ".plist", ".py", ".pyi", ".pyw",
-	}
-)
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 

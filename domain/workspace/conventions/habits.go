@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/scripthold/scripthold/domain/blob"
 	"github.com/scripthold/scripthold/domain/encoding/charset"
+	"github.com/scripthold/scripthold/domain/encoding/detect"
 	"github.com/scripthold/scripthold/domain/text"
 	"github.com/scripthold/scripthold/domain/text/toolchain"
 	"github.com/scripthold/scripthold/domain/workspace"
@@ -29,6 +31,7 @@ const (
 type habits struct {
 	files, lf, crlf int
 	marks           map[*charset.Encoding]int // files with a byte order mark
+	ebcdic          map[*charset.Encoding]int
 	// unmarked counts the files that go beyond ASCII without one, and unmarkedUTF8 those in UTF-8.
 	unmarked, unmarkedUTF8 int
 }
@@ -44,7 +47,7 @@ func kindOf(name string) string { return cmp.Or(extension(name), strings.ToLower
 func (s *Survey) habitsOf(file workspace.Location) habits {
 	s.noteUnrepeatable()
 	return s.habits.get(habitKey{file.Parent().Place(), kindOf(file.Path.Base())}, func() habits {
-		h := habits{marks: map[*charset.Encoding]int{}}
+		h := habits{marks: map[*charset.Encoding]int{}, ebcdic: map[*charset.Encoding]int{}}
 		read := 0
 		for dir := range s.nearestDirs(file) {
 			for _, entry := range s.list(dir) {
@@ -102,6 +105,11 @@ func (h *habits) count(head []byte) {
 	case marked != nil:
 		h.marks[marked]++
 	case charset.ASCIIPrefix(head) == len(head):
+	case !detect.PadsASCII(head):
+		if page := detect.Detect(head, nil).Encoding; page != nil {
+			h.ebcdic[page.Following(head)]++
+		}
+		return
 	case charset.UTF8.Valid(head[:max(charset.UTF8.LastLineEnd(head), 0)]):
 		h.unmarked++
 		h.unmarkedUTF8++
@@ -135,6 +143,24 @@ func (h habits) marked(isASCII bool) *charset.Encoding {
 	}
 	return nil
 }
+
+// page returns the commonest EBCDIC page if most files of the kind are in EBCDIC, or nil.
+func (h habits) page() *charset.Encoding {
+	var commonest *charset.Encoding
+	all := 0
+	for _, page := range slices.SortedFunc(maps.Keys(h.ebcdic), byName) {
+		all += h.ebcdic[page]
+		if h.ebcdic[page] > h.ebcdic[commonest] {
+			commonest = page
+		}
+	}
+	if all < quorum || !mostOf(all, h.files) {
+		return nil
+	}
+	return commonest
+}
+
+func byName(a, b *charset.Encoding) int { return cmp.Compare(a.Name(), b.Name()) }
 
 // Ending is a line ending for new text, and what chose it. Both are empty if nothing did.
 type Ending struct{ Text, Source string }
@@ -175,17 +201,21 @@ func (s *Survey) declaredBOM(file workspace.Location) (Choice, bool) {
 	return Choice{}, false
 }
 
-// Marked returns the Unicode encoding with a mark that a new file's project declares, or that the
-// files of its kind have.
-func (s *Survey) Marked(file workspace.Location, head []byte, isASCII bool) (Choice, bool) {
+// Habitual returns the encoding that a new file needs even for ASCII: Unicode with a mark, which its
+// project declares or the files of its kind have, or their EBCDIC page.
+func (s *Survey) Habitual(file workspace.Location, head []byte, isASCII bool) (Choice, bool) {
 	source := toolchain.Source{Name: file.Path.Base(), Head: head}
-	if source.BrokenByBOM() || slices.Contains(alwaysUTF8, extension(source.Name)) {
+	if source.BrokenByBOM() || source.IsAlwaysUTF8() {
 		return Choice{}, false
 	}
 	if declared, ok := s.declaredBOM(file); ok {
 		return declared, declared.WithBOM
 	}
-	encoding := s.habitsOf(file).marked(isASCII)
+	h := s.habitsOf(file)
+	if page := h.page(); page != nil {
+		return Choice{Label: charset.Label{Encoding: page}, Source: sameKind}, true
+	}
+	encoding := h.marked(isASCII)
 	return Choice{Label: charset.Label{Encoding: encoding, WithBOM: true}, Source: sameKind}, encoding != nil
 }
 

@@ -31,13 +31,17 @@ func (f *File) appended(c Composition) (whole blob.Blob, added *blob.Blob, err e
 	if !f.Whole() {
 		return blob.Blob{}, new(blob.Of(data)), nil
 	}
-	doc := text.New(c.Encoding, f.data)
-	at := doc.Len() - len(marks)
+	before := text.New(c.Encoding, f.data)
+	at := before.Len() - len(marks)
 	end := text.Replacement{Span: text.Span{Start: at, End: at}, Text: c.text}
-	if doc, err = doc.Apply(slices.Values([]text.Replacement{end}), math.MaxInt64/4); err != nil {
+	after, err := before.Apply(slices.Values([]text.Replacement{end}), math.MaxInt64/4)
+	if err == nil {
+		err = f.session.requirePragmasFollowed(before, after)
+	}
+	if err != nil {
 		return blob.Blob{}, nil, err
 	}
-	source := slices.Concat(doc.Source()...)
+	source := slices.Concat(after.Source()...)
 	if tail, onlyAdds := bytes.CutPrefix(source, f.data); onlyAdds {
 		added = new(blob.Of(tail))
 	}
@@ -60,12 +64,12 @@ func (f *File) withBeforeEnd(data, marks []byte) (blob.Blob, error) {
 	})
 }
 
-// endMarks returns the Ctrl-Z bytes that end a DOS or CP/M file. Its readers stop at the first.
+// endMarks returns those that the file ends in.
 func (f *File) endMarks() []byte {
 	const record = 128 // CP/M fills the last one with them.
 	if f.Binary || !f.Encoding.ASCIICompatible() {
 		return nil
 	}
 	tail, _ := blob.ReadRange(f.source, max(f.Info.Size-record, 0), min(f.Info.Size, record)) // Without it the text goes at the very end.
-	return tail[len(bytes.TrimRight(tail, "\x1a")):]
+	return tail[len(bytes.TrimRight(tail, text.EndMark)):]
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/scripthold/scripthold/domain/blob"
 	"github.com/scripthold/scripthold/domain/encoding/charset"
+	"github.com/scripthold/scripthold/domain/encoding/detect"
 	"github.com/scripthold/scripthold/domain/fault"
 	"github.com/scripthold/scripthold/domain/text"
 	"github.com/scripthold/scripthold/domain/text/diff"
@@ -83,7 +84,8 @@ type Composition struct {
 	// Note says what chose the encoding and line endings, if the file's own content did not, and what to beware of.
 	Note string
 
-	text string // as written, unless appended
+	text     string           // as written, unless appended
+	sections []detect.Section // the parts of New that are in other pages
 }
 
 // Compose encodes content for the file at loc. existing is that file, or nil for a new
@@ -126,7 +128,7 @@ func (s *Session) Compose(loc workspace.Location, existing *File, content Conten
 	if content.Append {
 		c.New, c.Added, err = existing.appended(c)
 	} else {
-		c.New, err = s.replaced(existing, c)
+		c.New, c.sections, err = s.replaced(existing, c)
 	}
 	if err != nil {
 		return Composition{}, explainChoice(fmt.Errorf("%s: %w", loc, err), choice)
@@ -208,8 +210,8 @@ func (s *Session) firstEncoding(loc workspace.Location, head []byte, fits func(*
 	// ASCII is the same in most encodings, but a file declared as UTF-16 must start so.
 	declared, isDeclared := s.survey.Declared(loc, head, fits)
 	if isNew && (!isDeclared || declared.SilentOnBOM && declared.Encoding == charset.UTF8) {
-		if marked, ok := s.survey.Marked(loc, head, isASCII); ok && (!isDeclared || marked.Encoding == charset.UTF8) {
-			return marked
+		if habit, ok := s.survey.Habitual(loc, head, isASCII); ok && (!isDeclared || habit.Encoding == charset.UTF8) {
+			return habit
 		}
 	}
 	if isDeclared {
@@ -296,27 +298,36 @@ func (f *File) endsLinesInCR() bool {
 	return bytes.HasSuffix(f.data, cr) || bytes.Count(f.data, cr) > 1
 }
 
-func (s *Session) replaced(existing *File, c Composition) (blob.Blob, error) {
-	if existing != nil && strings.Contains(c.text, text.ReplacementChar) {
-		// The caller may have read the file in either encoding.
-		for _, encoding := range slices.Compact([]*charset.Encoding{cmp.Or(existing.Encoding, c.Encoding), c.Encoding}) {
-			stream := text.Stream{Source: existing.source, End: existing.Info.Size, Encoding: encoding}
-			line, err := stream.FirstDamagedLine(s.ctx)
-			if err != nil {
-				return blob.Blob{}, err
-			}
-			if line > 0 {
-				err := fault.New(fault.Encoding, "content holds U+FFFD, which stands for bytes of this file "+
-					"that are not valid %s, and writing it would lose them", encoding)
-				return blob.Blob{}, fault.Suggest(err, fault.EditInPlace)
-			}
+func (s *Session) replaced(existing *File, c Composition) (blob.Blob, []detect.Section, error) {
+	if err := s.requireNothingLost(existing, c); err != nil {
+		return blob.Blob{}, nil, err
+	}
+	data, sections, err := encodeSections(existing.writing(c.Encoding), c.text, s.declaredSections(existing, c))
+	if c.BOM {
+		return blob.Of(c.Encoding.BOM(), data), sections, err
+	}
+	return blob.Of(data), sections, err
+}
+
+// requireNothingLost refuses text that has U+FFFD in the place of bytes which could not be decoded.
+func (s *Session) requireNothingLost(existing *File, c Composition) error {
+	if existing == nil || !strings.Contains(c.text, text.ReplacementChar) {
+		return nil
+	}
+	// The caller may have read the file in either encoding.
+	for _, encoding := range slices.Compact([]*charset.Encoding{cmp.Or(existing.Encoding, c.Encoding), c.Encoding}) {
+		stream := text.Stream{Source: existing.source, End: existing.Info.Size, Encoding: encoding}
+		line, err := stream.FirstDamagedLine(s.ctx)
+		if err != nil {
+			return err
+		}
+		if line > 0 {
+			err := fault.New(fault.Encoding, "content holds U+FFFD, which stands for bytes of this file "+
+				"that are not valid %s, and writing it would lose them", encoding)
+			return fault.Suggest(err, fault.EditInPlace)
 		}
 	}
-	data, err := text.Encode(existing.writing(c.Encoding), c.text, text.Position{Line: 1, Column: 1})
-	if c.BOM {
-		return blob.Of(c.Encoding.BOM(), data), err
-	}
-	return blob.Of(data), err
+	return nil
 }
 
 // writing returns the form of an encoding that ends lines as the file does. f may be nil.
@@ -346,6 +357,6 @@ func (c Composition) Diff(ctx context.Context, loc workspace.Location, existing 
 	if err != nil {
 		return diff.Text{Cut: true}
 	}
-	files.After = text.New(c.Encoding, data)
+	files.After = text.NewMixed(c.Encoding, data, c.sections)
 	return files.Unified(maxChars)
 }

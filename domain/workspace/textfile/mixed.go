@@ -137,7 +137,7 @@ type Passage struct {
 	Encoding string `json:"encoding"`
 	Unsure   bool   `json:"unsure,omitempty"`
 
-	// Evident says that the bytes leave no doubt, and Wide that their code units are of another size.
+	// Evident says that the bytes or a pragma leave no doubt, and Wide that their code units are of another size.
 	Evident, Wide bool `json:"-"`
 }
 
@@ -214,7 +214,8 @@ func passagesOf(data []byte, main *charset.Encoding, sections []detect.Section, 
 	for _, s := range sections {
 		raw := data[s.Start:s.End]
 		line += main.CountLineFeeds(data[at:s.Start])
-		p := Passage{Line: line, Unsure: len(s.Rivals) > 0, Evident: s.Evident, Wide: s.Encoding.UnitSize() != main.UnitSize()}
+		p := Passage{Line: line, Unsure: len(s.Rivals) > 0, Wide: s.Encoding.UnitSize() != main.UnitSize()}
+		p.Evident = s.Evident || s.Declared && !p.Unsure
 		line += s.Encoding.CountLineFeeds(raw)
 		at = s.End
 		p.EndLine = line

@@ -34,6 +34,11 @@ func (f *File) ProjectDeclarations() []detect.Declaration {
 	return f.session.survey.DeclarationsOf(f.Location, f.BOM)
 }
 
+// ForbidsBOM reports whether the project wants the file in this encoding, and without a byte order mark.
+func (f *File) ForbidsBOM(encoding *charset.Encoding) bool {
+	return f.session.survey.ForbidsBOM(f.Location, encoding)
+}
+
 // Build returns what the project's files say of how this one is built.
 func (f *File) Build() conventions.Build { return f.session.survey.Build(f.Location) }
 

@@ -104,7 +104,10 @@ func (f *File) rewrite(editor Editor) (Rewrite, error) {
 func (f *File) rewriteAs(encoding *charset.Encoding, editor Editor) (Rewrite, error) {
 	rewrite := Rewrite{Location: f.Location, Before: text.NewMixed(encoding, f.data, f.Sections())}
 	var err error
-	if rewrite.After, err = editor(rewrite.Before); err != nil {
+	if rewrite.After, err = editor(rewrite.Before); err == nil {
+		err = f.session.requirePragmasFollowed(rewrite.Before, rewrite.After)
+	}
+	if err != nil {
 		return Rewrite{}, fmt.Errorf("%s: %w", f.Location, err)
 	}
 	rewrite.New = blob.Of(rewrite.After.Source()...)
