@@ -9,6 +9,9 @@ import (
 	"github.com/scripthold/scripthold/domain/encoding/detect/ngram"
 )
 
+// lowestEUC is the lowest byte of a character in the EUC encodings, and of a common one in GBK.
+const lowestEUC = 0xa1
+
 // An appearance counts the characters outside ASCII that an encoding makes of the sampled bytes.
 type appearance struct {
 	all, letters, drawing, damaged int

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
 	"github.com/scripthold/scripthold/domain/encoding/detect"
@@ -139,6 +141,19 @@ func TestWithoutRealWordsAFileTakesItsProjectsEncoding(t *testing.T) {
 		{"857", "└└└▒▒▒  ▄▄▄└└"},
 	} {
 		assertReads(t, c.encoding, encode(t, c.encoding, c.text), among(8, c.encoding))
+	}
+}
+
+func TestAWordThatIsValidUTF8ByChanceTakesItsProjectsEncoding(t *testing.T) {
+	for word, name := range map[string]string{"список": "866", "только": "866", "Ні": "1251", "цілі": "koi8-u", "แบบ": "874"} {
+		data := encode(t, name, "x := 1; // "+word+"\n")
+		require.True(t, utf8.Valid(data), word)
+		assert.True(t, assertReads(t, name, data, among(8, name)).Doubtful, word)
+		assertReads(t, "utf-8", data, among(8, "1252"))
+	}
+	for _, text := range []string{"и", "α", "⟨a⟩", "缺纸", "ı"} {
+		assertReads(t, "utf-8", []byte("x := 1; // "+text+"\n"), among(8, "1251"))
+		assertReads(t, "utf-8", []byte("x := 1; // "+text+"\n"), among(8, "866"))
 	}
 }
 

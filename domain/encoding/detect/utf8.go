@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
@@ -20,10 +19,6 @@ const (
 	minValidInLine = 3
 	// mixedWindow is how far into a file such lines are looked for.
 	mixedWindow = 1 << 20
-	// maxByChance is how many characters of a legacy file may all be valid UTF-8 by chance.
-	maxByChance = 6
-	// lowestEUC is the lowest byte of a character in the EUC encodings, and of a common one in GBK.
-	lowestEUC = 0xa1
 )
 
 // utf8Census counts what lies outside ASCII in data that is not all valid UTF-8.
@@ -88,57 +83,6 @@ func withoutUTF8Lines(data []byte) (rest []byte, valid int) {
 		return data, 0
 	}
 	return append(rest, data[copied:end]...), valid
-}
-
-// validByChance finds a word or two of Thai or a double-byte encoding that happen to be valid UTF-8, as one
-// Chinese character in seven is. It takes nonsense in UTF-8, and a project that uses that encoding.
-func validByChance(data []byte, from int, around Surroundings) (Result, bool) {
-	if around == nil || !couldBeDoubleBytes(data[from:]) {
-		return Result{}, false
-	}
-	p := &pricer{model: loadModel()}
-	s := sampleOf(data)
-	if p.wordingOf(p.read(p.find(charset.UTF8), s), s).proves() {
-		return Result{}, false
-	}
-	t := legacyTrial(data, from, true, around)
-	result := t.decide()
-	isThai := result.Encoding == charset.MustLookup("windows-874")
-	if result.Ambiguous || result.Encoding == charset.UTF8 || result.Encoding.SingleByte() && !isThai {
-		return Result{}, false
-	}
-	if t.votes == nil {
-		t.applyNeighbours()
-	}
-	if !t.texts[0].options[0].declared && t.usual() != result.Encoding {
-		return Result{}, false
-	}
-	// It may still be a Greek letter in UTF-8, which a conversion must not take for Chinese.
-	result.Doubtful = true
-	result.Candidates = t.candidates(charset.UTF8)
-	return result, true
-}
-
-// IsSurelyUTF8 reports whether [Detect] will find narrow text to be valid UTF-8, whatever its project says.
-func IsSurelyUTF8(data []byte) bool {
-	data = data[charset.ASCIIPrefix(data):]
-	return utf8.Valid(data) && !couldBeDoubleBytes(data)
-}
-
-// couldBeDoubleBytes reports whether valid UTF-8 has only a few characters outside ASCII, all of two
-// bytes in the range of EUC, none inside an ASCII word, and not all from Latin-1.
-func couldBeDoubleBytes(data []byte) bool {
-	beyondLatin1 := false
-	for at, chars := 0, 0; at < len(data); chars++ {
-		r, size := utf8.DecodeRune(data[at:])
-		if chars == maxByChance || size != 2 || data[at+1] < lowestEUC || at+2 < len(data) && isASCIILetter(data[at+2]) {
-			return false
-		}
-		beyondLatin1 = beyondLatin1 || r > unicode.MaxLatin1
-		at += size
-		at += charset.ASCIIPrefix(data[at:])
-	}
-	return beyondLatin1
 }
 
 // outweighs reports whether a file with this many valid characters is clearly UTF-8, even if every
