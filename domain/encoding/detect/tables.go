@@ -68,6 +68,29 @@ func (t *trial) isCodeChart() bool {
 	return best.isSingleByte() && len(t.high) >= minChartBytes && words.isGibberish()
 }
 
+// asChart judges a code chart only by how common each page is, here and elsewhere. Which of them the
+// model prefers for it is chance.
+func (t *trial) asChart() Result {
+	m := loadModel()
+	t.texts = nil
+	for _, r := range m.readings(make([]reading, len(m.pages)), t.high, (*page).isSingleByte) {
+		same := &text{}
+		for _, p := range r.pages {
+			same.add(p.encoding, p.prior, 1)
+		}
+		t.texts = append(t.texts, same)
+	}
+	for _, vote := range t.votes {
+		t.cast(vote, vote.Weight()/maxNeighbours)
+	}
+	t.rank()
+	best := t.texts[0]
+	return Result{
+		Encoding: best.options[0].encoding, Ambiguous: true, Confidence: percent(t.share(best)),
+		Evidence: "a chart of a code page, which reads alike in any", Candidates: t.candidates(t.own.options[0].encoding),
+	}
+}
+
 // isList reports whether the best text has many different characters, but no words and no drawing.
 func (t *trial) isList() bool { return len(t.high) >= minListBytes && t.isLoose() }
 

@@ -156,3 +156,16 @@ func TestStrayBytesDoNotMakeKanaChinese(t *testing.T) {
 	assert.True(t, detect.Detect(table, nil).Doubtful)
 	assert.True(t, detect.Detect(table, among(2, "euc-jp")).Doubtful)
 }
+
+func TestTheFirstCandidateForAChartIsTheCommonestPage(t *testing.T) {
+	var chart []byte
+	for b := 0xa1; b <= 0xff; b++ {
+		chart = append(chart, "case '"...)
+		chart = append(chart, byte(b))
+		chart = append(chart, "':\n"...)
+	}
+	result := detect.Detect(chart, nil)
+	assert.True(t, result.Ambiguous)
+	assert.Equal(t, "windows-1252", result.Candidates[0].Encoding.Name())
+	assert.Less(t, result.Confidence, 80)
+}

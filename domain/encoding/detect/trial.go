@@ -94,6 +94,7 @@ func (t *trial) decide() Result {
 			t.applyNeighbours()
 			t.followProject()
 			t.preferWesternSigns()
+			t.preferSignsToControls()
 		}
 	}
 	best := t.texts[0]

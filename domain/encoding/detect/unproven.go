@@ -47,6 +47,9 @@ func (t *trial) questionUnproven(result *Result) {
 	switch {
 	case s.isContestedLanguage():
 		result.Doubtful = true
+	case s.isAmbiguous() && t.isCodeChart() && t.shape == scattered:
+		*result = t.asChart()
+		return
 	case s.isAmbiguous():
 		result.Ambiguous = true
 	case s.isDoubtful(), s.unbacked && s.needsBacking():

@@ -94,6 +94,19 @@ func (t *trial) preferWesternSigns() {
 	}
 }
 
+// preferSignsToControls settles Western words in favour of Windows-1252, if its only rival is Latin-1.
+// That differs by having controls for some stray bytes, so it is never the more useful reading.
+func (t *trial) preferSignsToControls() {
+	western, _ := t.find(loadModel().western.encoding)
+	latin1, _ := t.find(charset.MustLookup("iso-8859-1"))
+	if western == nil || latin1 == nil || western == latin1 || t.share(t.texts[0]) >= clearShare {
+		return
+	}
+	if western.wording().proves() && t.share(western)+t.share(latin1) >= clearShare {
+		t.promote(western, t.evidence)
+	}
+}
+
 // showsWesternSigns reports whether the best text is by far the likeliest, and has only such signs.
 // They prove it as words would.
 func (t *trial) showsWesternSigns() bool {

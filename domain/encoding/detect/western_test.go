@@ -104,3 +104,11 @@ func TestALoneRareLetterMayBeAWesternSign(t *testing.T) {
 		assert.True(t, result.Doubtful || result.Ambiguous, name)
 	}
 }
+
+func TestStrayBytesLeaveWesternWordsReadable(t *testing.T) {
+	data := append(encode(t, "1252", "// Die beigefügte Datei enthält Sätze für den Empfänger\n"), "// Form\x86l\n"...)
+	result := detect.Detect(data, nil)
+	assert.False(t, result.Ambiguous)
+	assert.True(t, result.Doubtful)
+	assert.Equal(t, "windows-1252", result.Encoding.Name())
+}
