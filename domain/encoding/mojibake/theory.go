@@ -147,6 +147,10 @@ func (d *document) outcome(t *theory, f *form) outcome {
 		// A word of Thai, Chinese or Ukrainian can be valid UTF-8 by chance.
 		o.cost = max(o.cost, f.asIs) + soundWordCost
 		o.evidence = min(o.evidence, 0)
+	} else if t.opened != nil && t.opened.isTypeset(f.text) {
+		gain := d.typesetGain(&r)
+		o.cost = max(o.cost, f.asIs-gain)
+		o.evidence = min(o.evidence, max(gain, 0))
 	} else if n := extraSequences(text); n > 0 && !o.partial {
 		o.cost = min(o.cost, f.asIs) - n*sequenceCredit
 	}
