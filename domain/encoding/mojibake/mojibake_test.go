@@ -173,3 +173,57 @@ func TestAWordThatIsValidUTF8ByChanceStays(t *testing.T) {
 		assert.Equal(t, sound+c.line, repair(t, sound+garble(t, c.line, "utf-8", c.page)))
 	}
 }
+
+func TestTypographyThatIsValidUTF8ByChanceStays(t *testing.T) {
+	for name, line := range map[string]string{
+		"dash":                  "KESÄ–ELOKUU: suljettu",
+		"no-break space":        "<a>PÅ\u00a0SVENSKA</a>",
+		"two no-break spaces":   "ALLTSÅ\u00a0FÅ\u00a0SVAR",
+		"after a sound letter":  "ĐÃ\u00a0GIAO",
+		"ellipsis":              "AMANHÃ…",
+		"quote":                 "”SLÅ PÅ”",
+		"guillemet":             "«\u00a0VAR SÅ»",
+		"trademark":             "HYVÄ™",
+		"three characters":      "Colocará\u00a0€",
+		"currency":              "Tickets: 2×£10, 1×£5",
+		"fraction":              `valve,Ø½"`,
+		"Mac Roman":             "‖x‖ = √∑ xᵢ²",
+		"Windows-1250":          "PHUVĂ–KERDĂ",
+		"Windows-1251":          "В\u00a0Windows",
+		"Windows-1251, a range": "Р–С",
+	} {
+		t.Run(name, func(t *testing.T) {
+			assert.Equal(t, line, repair(t, line))
+			assert.Equal(t, "Besançon\n"+line, repair(t, "Besançon\n"+line))
+			assert.Equal(t, "Müller\n"+line, repair(t, "MÃ¼ller\n"+line))
+		})
+	}
+}
+
+func TestOneGarbledWordIsNotTakenForTypography(t *testing.T) {
+	for _, c := range []struct{ word, page string }{
+		{"Müller", "cp1252"},
+		{"it’s", "cp1252"},
+		{"©", "cp1252"},
+		{"→", "cp1252"},
+		{"Да", "cp1252"},
+		{"Michał", "cp1252"},
+		{"voilà", "cp1252"},
+		{"Título", "cp1252"},
+		{"MÖGLICH", "cp1252"},
+		{"INFORMACIÓ", "cp1252"},
+		{"«%s»", "cp1251"},
+		{"fișier", "macintosh"},
+	} {
+		t.Run(c.page+" "+c.word, func(t *testing.T) {
+			garbled := garble(t, c.word, "utf-8", c.page)
+			assert.Equal(t, c.word, repair(t, garbled))
+			assert.Equal(t, "Besançon\n"+c.word, repair(t, "Besançon\n"+garbled))
+		})
+	}
+}
+
+func TestGarbledTextBearsOutAWordThatLooksTypeset(t *testing.T) {
+	const sound = "Širina\nVeličina\nPomoć\nSačuvaj\nPoništi"
+	assert.Equal(t, sound, repair(t, garble(t, sound, "utf-8", "cp1252")))
+}

@@ -78,10 +78,12 @@ func hasSignsInPlace(before rune, chars []rune, after rune) bool {
 	first, second, last := chars[0], chars[1], chars[len(chars)-1]
 	switch {
 	case len(chars) == 2 && unicode.IsPunct(first):
-		return true // Anything can follow a quote or a dash.
+		return !unicode.IsLower(before) || !unicode.IsLower(second) // A quote or a dash, unless inside a word.
 	case len(chars) == 2 && strings.ContainsRune(operands, second):
 		startsWord := isWordPart(first) && isWordPart(after)
 		return !isWordPart(before) && !startsWord
+	case len(chars) == 2 && !isWordPart(first) && first != '×':
+		return false // Other symbols, such as √, need an operand.
 	case len(chars) > 2 && unicode.IsSpace(second):
 		return isSign(chars[2])
 	case len(chars) > 2 && second == '»':
