@@ -12,7 +12,9 @@ const (
 	caution = 2
 	// maxLineOdds, in nats, limits how much the rest of the text counts for or against a line.
 	maxLineOdds = 8
-	bom         = "\ufeff"
+	// typesetLines is how many sound lines all the words that look typeset count as. Garbled text has many such.
+	typesetLines = 0.1
+	bom          = "\ufeff"
 )
 
 // lineOdds returns the log odds against any one line being garbled in the theory's way, judging by the
@@ -20,8 +22,17 @@ const (
 func (d *document) lineOdds(t *theory) float64 {
 	type weights struct{ whole, part float64 }
 	var lines []weights
+	leastSound := 0.01
+	gain := func(w word) cost {
+		o := t.outcomes[w.form]
+		if o.typeset && o.gain < 0 {
+			leastSound = typesetLines
+			return 0
+		}
+		return o.gain
+	}
 	for _, line := range d.lines {
-		if whole, part := t.weigh(line, func(w word) cost { return t.outcomes[w.form].gain }); whole != 0 {
+		if whole, part := t.weigh(line, gain); whole != 0 {
 			lines = append(lines, weights{whole, part})
 		}
 	}
@@ -29,7 +40,7 @@ func (d *document) lineOdds(t *theory) float64 {
 	odds := 0.0
 	chance := func(gain float64) float64 { return 1 / (1 + math.Exp(odds-gain)) }
 	for range 6 {
-		sound, garbled := 0.01, 0.01
+		sound, garbled := leastSound, 0.01
 		for _, line := range lines {
 			sound += 1 - chance(line.whole)
 			garbled += chance(max(line.whole, line.part))

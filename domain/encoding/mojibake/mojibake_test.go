@@ -200,6 +200,11 @@ func TestTypographyThatIsValidUTF8ByChanceStays(t *testing.T) {
 	}
 }
 
+func TestAFrameIsNotMadeIntoLetters(t *testing.T) {
+	const table = "║НАДІЙШЛО║\n║ПОШКОДЖЕНЕ║\n║ОБРОБЛЯЄМО║\n║МОВ║\n║ДВІ║"
+	assert.Equal(t, table, repair(t, table))
+}
+
 func TestOneGarbledWordIsNotTakenForTypography(t *testing.T) {
 	for _, c := range []struct{ word, page string }{
 		{"Müller", "cp1252"},
@@ -224,6 +229,8 @@ func TestOneGarbledWordIsNotTakenForTypography(t *testing.T) {
 }
 
 func TestGarbledTextBearsOutAWordThatLooksTypeset(t *testing.T) {
-	const sound = "Širina\nVeličina\nPomoć\nSačuvaj\nPoništi"
-	assert.Equal(t, sound, repair(t, garble(t, sound, "utf-8", "cp1252")))
+	const evident = "Veličina\nPomoć\nSačuvaj\nPoništi\nGreška\nPočetak\nDužina\nPoložaj\nZnačka\nTraži\n"
+	for _, sound := range []string{evident + "Širina", evident + "Širina ruba\nŠirina ikone\nŠalje podatke\nŠEMA"} {
+		assert.Equal(t, sound, repair(t, garble(t, sound, "utf-8", "cp1252")))
+	}
 }

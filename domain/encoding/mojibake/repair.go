@@ -55,7 +55,7 @@ func (r *repair) evidence(language int) cost {
 		limit += controlAllowance
 	}
 	evidence := min(r.form.best, limit) - r.In[language]
-	if r.Letters < 2 || !mendsControl && !r.bringsLetter() {
+	if r.Letters < 2 || !mendsControl && !r.bringsLetter() || r.changesOnlyFrames() {
 		return min(evidence, 0)
 	}
 	return evidence
@@ -73,6 +73,13 @@ func (r *repair) bringsLetter() bool {
 	return bytes.ContainsFunc(r.text, func(c rune) bool {
 		return c >= utf8.RuneSelf && unicode.IsLetter(c) && !bytes.ContainsRune(r.form.text, c)
 	})
+}
+
+// changesOnlyFrames reports whether the repair keeps a word, and makes letters of the box around it.
+func (r *repair) changesOnlyFrames() bool {
+	const frames = "─═│║┌┐└┘├┤╔╗╚╝╠╣█▌▐░▒▓"
+	word := bytes.Trim(r.form.text, frames)
+	return len(word) < len(r.form.text) && bytes.Contains(r.text, word)
 }
 
 // hasLookAlikes reports whether an odd word becomes Cyrillic with some ASCII letters in it. Writers

@@ -31,6 +31,7 @@ type theory struct {
 type outcome struct {
 	text     []byte // nil if unchanged or impossible
 	partial  bool
+	typeset  bool // the form could also be sound typography
 	cost     cost
 	evidence cost
 	gain     cost // over the best explanation so far
@@ -149,6 +150,7 @@ func (d *document) outcome(t *theory, f *form) outcome {
 		o.evidence = min(o.evidence, 0)
 	} else if t.opened != nil && t.opened.isTypeset(f.text) {
 		gain := d.typesetGain(&r)
+		o.typeset = true
 		o.cost = max(o.cost, f.asIs-gain)
 		o.evidence = min(o.evidence, max(gain, 0))
 	} else if n := extraSequences(text); n > 0 && !o.partial {
