@@ -19,7 +19,7 @@ type cDeclaration struct {
 	name       string
 	isPointer  bool
 	bounds     string
-	value      cTokens
+	value      tokens
 }
 
 func (d cDeclaration) is(specifier string) bool { return slices.Contains(d.specifiers, specifier) }
@@ -37,7 +37,7 @@ func (d cDeclaration) kind() string {
 }
 
 // cDeclarationsIn returns the variables, members or types that a statement declares.
-func cDeclarationsIn(statement cTokens) (found []cDeclaration) {
+func cDeclarationsIn(statement tokens) (found []cDeclaration) {
 	var specifiers []string
 	for len(statement) > 0 {
 		d, words, rest := cutCDeclarator(statement)
@@ -60,40 +60,40 @@ func cDeclarationsIn(statement cTokens) (found []cDeclaration) {
 
 // cutCDeclarator reads up to the comma between two names. words end in the name, and there are none
 // if the code is no declaration.
-func cutCDeclarator(code cTokens) (d cDeclaration, words []string, rest cTokens) {
+func cutCDeclarator(code tokens) (d cDeclaration, words []string, rest tokens) {
 	for len(code) > 0 {
-		token := code[0]
-		var inside cTokens
+		tok := code[0]
+		var inside tokens
 		inside, code = code.cutGroup("()[]<>")
 		switch {
-		case token.text == ",":
+		case tok.text == ",":
 			return d, words, code
-		case token.text == "=", token.text == ":" && len(code) > 0 && code[0].isNumber():
+		case tok.text == "=", tok.text == ":" && len(code) > 0 && code[0].isNumber():
 			d.value, rest = code.cutItem()
 			return d, words, rest
-		case token.text == "[":
+		case tok.text == "[":
 			d.bounds += "[" + inside.sum() + "]"
-		case token.text == "*", token.text == "&":
+		case tok.text == "*", tok.text == "&":
 			d.isPointer = true
-		case token.text == "<" && len(inside) == 1 && slices.Contains(words, "vector"):
+		case tok.text == "<" && len(inside) == 1 && slices.Contains(words, "vector"):
 			words = append(words, inside.at(0))
 			d.bounds = "[]"
-		case token.text == "(" && inside.has("*") && (code.at(0) == "(" || code.at(0) == "["):
+		case tok.text == "(" && inside.has("*") && (code.at(0) == "(" || code.at(0) == "["):
 			// A pointer to a function or an array.
 			_, rest = code.cutItem()
 			return cDeclaration{isPointer: true}, append(words, inside.at(len(inside)-1)), rest
-		case token.text == "<", token.text == "::", isCAttribute(token.text):
+		case tok.text == "<", tok.text == "::", isCAttribute(tok.text):
 			if code.at(0) == "(" {
 				_, code = code.cutGroup("()")
 			}
-		case token.text == "(", token.text == ":":
+		case tok.text == "(", tok.text == ":":
 			// What came before was a function, a macro or a label.
 			d = cDeclaration{}
 			words = nil
-		case !token.isWord():
+		case !tok.isWord():
 			return d, nil, nil
 		case d.bounds == "" || d.bounds == "[]" && slices.Contains(words, "vector"):
-			words = append(words, token.text)
+			words = append(words, tok.text)
 		}
 	}
 	return d, words, nil

@@ -33,26 +33,26 @@ func (f *cFile) roomsOfInitialisers() map[int]int {
 	return rooms
 }
 
-func (f *cFilling) fill(value cTokens, rooms map[int]int) {
+func (f *cFilling) fill(value tokens, rooms map[int]int) {
 	for len(value) > 0 && len(f.open) > 0 {
-		token := value[0]
-		var inside cTokens
+		tok := value[0]
+		var inside tokens
 		inside, value = value.cutGroup("()[]")
 		switch {
-		case token.text == "{":
+		case tok.text == "{":
 			f.enter(f.nextKind(), true)
-		case token.text == "}":
+		case tok.text == "}":
 			f.leaveUnbraced()
 			f.open = f.open[:len(f.open)-1]
-		case token.text == ",":
+		case tok.text == ",":
 			f.advance()
-		case token.text == "." && value.at(1) == "=":
+		case tok.text == "." && value.at(1) == "=":
 			f.leaveUnbraced()
 			f.innermost().next = slices.Index(f.innermost().members, value.at(0))
-		case token.isNumber(), token.text == "'":
+		case tok.isNumber(), tok.text == "'":
 			f.descend(false)
-		case token.text == `"`:
-			rooms[token.offset] = f.roomIn(f.descend(true))
+		case tok.text == `"`:
+			rooms[tok.offset] = f.roomIn(f.descend(true))
 		case inside.at(0) == `"` && len(inside) == 1:
 			// A macro such as N_("…") gives the string as it is.
 			rooms[inside[0].offset] = f.roomIn(f.descend(true))

@@ -20,7 +20,7 @@ type cBlock struct {
 	// id stands for the type, since a tag may be missing, or be a macro such as PACKED.
 	id string
 	// before is the start of the statement that goes on after such a block.
-	before  cTokens
+	before  tokens
 	members []string
 	// isLocal says that it is a function's body, or in one.
 	isLocal bool
@@ -46,7 +46,7 @@ type cReader struct {
 	// fileSize helps to tell the structs of two files apart.
 	fileSize  int
 	blocks    []*cBlock
-	statement cTokens
+	statement tokens
 	// openLists counts the braces of an initialiser.
 	openLists int
 }
@@ -56,16 +56,16 @@ func readCExports(in *inspection) *Names { return readC(in).Names }
 func readC(in *inspection) *cReader {
 	r := &cReader{Names: &Names{}, locals: map[string][]*cLocal{}, blocks: []*cBlock{{end: math.MaxInt}}}
 	r.fileSize = len(in.text())
-	var directive cTokens
-	for token := range in.cTokens() {
+	var directive tokens
+	for tok := range in.tokens() {
 		switch {
-		case token.text == "\n":
-			r.readDirective(directive, in.text()[:token.offset])
+		case tok.text == "\n":
+			r.readDirective(directive, in.text()[:tok.offset])
 			directive = directive[:0]
-		case token.text == "#" || len(directive) > 0:
-			directive = append(directive, token)
+		case tok.text == "#" || len(directive) > 0:
+			directive = append(directive, tok)
 		default:
-			r.read(token)
+			r.read(tok)
 		}
 	}
 	r.endStatement(r.fileSize) // The text may be only a part of the file.
@@ -75,7 +75,7 @@ func readC(in *inspection) *cReader {
 var cIncluded = pattern(`^include\s*(["<])([^">]+)`)
 
 // readDirective also takes the text up to the directive's end.
-func (r *cReader) readDirective(directive cTokens, text []byte) {
+func (r *cReader) readDirective(directive tokens, text []byte) {
 	if directive.at(1) == "define" && directive.at(3) != "" {
 		r.note(asConstant, directive.at(2), directive[3:].sum())
 	}
@@ -91,17 +91,17 @@ func (r *cReader) readDirective(directive cTokens, text []byte) {
 	}
 }
 
-func (r *cReader) read(token cToken) {
+func (r *cReader) read(tok token) {
 	switch {
-	case token.text == ";":
-		r.endStatement(token.offset)
-	case token.text == "{" && r.openLists == 0 && r.statement.at(len(r.statement)-1) != "=":
-		r.openBlock(token.offset)
-	case token.text == "}" && r.openLists == 0:
-		r.closeBlock(token.offset)
+	case tok.text == ";":
+		r.endStatement(tok.offset)
+	case tok.text == "{" && r.openLists == 0 && r.statement.at(len(r.statement)-1) != "=":
+		r.openBlock(tok.offset)
+	case tok.text == "}" && r.openLists == 0:
+		r.closeBlock(tok.offset)
 	default:
-		r.openLists += strings.Count(token.text, "{") - strings.Count(token.text, "}")
-		r.statement = append(r.statement, token)
+		r.openLists += strings.Count(tok.text, "{") - strings.Count(tok.text, "}")
+		r.statement = append(r.statement, tok)
 	}
 }
 
@@ -147,7 +147,7 @@ func (r *cReader) openBlock(offset int) {
 	if block.keyword != "" {
 		if block.tag == "" {
 			// The keyword stays, so that a union with no name counts as a member.
-			block.before = append(block.before, cToken{block.keyword, offset})
+			block.before = append(block.before, token{block.keyword, offset})
 		}
 		block.id = fmt.Sprintf("%d_%d", offset, r.fileSize)
 		r.noteLocal("this", block.id, offset)
@@ -158,26 +158,26 @@ func (r *cReader) openBlock(offset int) {
 }
 
 // typeBlock returns the block that follows a heading, with no keyword if that defines no type.
-func typeBlock(heading cTokens) *cBlock {
+func typeBlock(heading tokens) *cBlock {
 	block := &cBlock{end: math.MaxInt}
 	hasBases := false
 	for rest := heading; len(rest) > 0; {
-		token := rest[0]
+		tok := rest[0]
 		before := heading[:len(heading)-len(rest)]
 		_, rest = rest.cutGroup("()<>")
 		switch {
-		case isCAttribute(token.text) && rest.at(0) == "(":
+		case isCAttribute(tok.text) && rest.at(0) == "(":
 			_, rest = rest.cutGroup("()")
-		case token.text == "(":
+		case tok.text == "(":
 			*block = cBlock{end: block.end}
-		case listed("struct class union enum", token.text) && block.keyword == "":
-			block.keyword = token.text
+		case listed("struct class union enum", tok.text) && block.keyword == "":
+			block.keyword = tok.text
 			block.before = before
 			hasBases = false
-		case token.text == ":":
+		case tok.text == ":":
 			hasBases = true
-		case block.keyword != "" && !hasBases && token.isWord() && token.text != "final":
-			block.tag = token.text
+		case block.keyword != "" && !hasBases && tok.isWord() && tok.text != "final":
+			block.tag = tok.text
 		}
 	}
 	block.before = slices.Clone(block.before)
@@ -185,13 +185,13 @@ func typeBlock(heading cTokens) *cBlock {
 }
 
 // readFunctionHeading notes the parameters, and the class of a method.
-func (r *cReader) readFunctionHeading(heading cTokens, offset int) {
+func (r *cReader) readFunctionHeading(heading tokens, offset int) {
 	for rest := heading; len(rest) > 0; {
 		at := len(heading) - len(rest)
 		if heading.at(at) == "(" && heading.at(at-2) == "::" {
 			r.noteLocal("this", heading.at(at-3), offset)
 		}
-		var parameters, parameter cTokens
+		var parameters, parameter tokens
 		for parameters, rest = rest.cutGroup("()"); len(parameters) > 0; {
 			parameter, parameters = parameters.cutItem()
 			for _, d := range cDeclarationsIn(parameter) {
@@ -205,7 +205,7 @@ func (r *cReader) readFunctionHeading(heading cTokens, offset int) {
 func (r *cReader) closeBlock(offset int) {
 	block := r.innermost()
 	for rest := r.statement; block.keyword == "enum" && len(rest) > 0; {
-		var constant cTokens
+		var constant tokens
 		constant, rest = rest.cutItem()
 		r.note(asConstant, constant.at(0), constant[min(len(constant), 2):].sum())
 	}
@@ -225,7 +225,7 @@ func (r *cReader) closeBlock(offset int) {
 	}
 	if block.keyword != "" {
 		r.statement = append(r.statement, block.before...)
-		r.statement = append(r.statement, cToken{block.id, offset})
+		r.statement = append(r.statement, token{block.id, offset})
 	}
 }
 

@@ -8,39 +8,39 @@ import (
 	"github.com/scripthold/scripthold/domain/text/syntax"
 )
 
-// A cToken is a word, a sign, or the quote that stands for a whole literal.
-type cToken struct {
+// A token is a word, a sign, or the quote that stands for a whole literal.
+type token struct {
 	text   string
 	offset int
 }
 
-func (t cToken) isWord() bool   { return isInName(rune(t.text[0])) }
-func (t cToken) isNumber() bool { return t.text[0] >= '0' && t.text[0] <= '9' }
+func (t token) isWord() bool   { return isInName(rune(t.text[0])) }
+func (t token) isNumber() bool { return t.text[0] >= '0' && t.text[0] <= '9' }
 
-type cTokens []cToken
+type tokens []token
 
-// cTokens yields the tokens, and a line feed at the end of each line that is not continued.
-func (in *inspection) cTokens() iter.Seq[cToken] {
-	return func(yield func(cToken) bool) {
+// tokens yields those of C or Pascal, and a line feed at the end of each line that is not continued.
+func (in *inspection) tokens() iter.Seq[token] {
+	return func(yield func(token) bool) {
 		text := string(in.text())
 		for _, region := range in.regions() {
-			if region.Kind == syntax.String && !yield(cToken{text[region.Start : region.Start+1], region.Start}) {
+			if region.Kind == syntax.String && !yield(token{text[region.Start : region.Start+1], region.Start}) {
 				return
 			}
 			for at := region.Start; region.Kind == syntax.Code && at < region.End; {
-				token := cToken{firstCToken(text[at:region.End]), at}
-				at += len(token.text)
-				isSpace := token.text[0] <= ' ' && token.text != "\n" || token.text[0] == '\\'
-				if !isSpace && !yield(token) {
+				tok := token{firstToken(text[at:region.End]), at}
+				at += len(tok.text)
+				isSpace := tok.text[0] <= ' ' && tok.text != "\n" || tok.text[0] == '\\'
+				if !isSpace && !yield(tok) {
 					return
 				}
 			}
 		}
-		yield(cToken{"\n", len(text)})
+		yield(token{"\n", len(text)})
 	}
 }
 
-func firstCToken(code string) string {
+func firstToken(code string) string {
 	if rest := strings.TrimLeftFunc(code, isInName); len(rest) < len(code) {
 		return code[:len(code)-len(rest)]
 	}
@@ -56,21 +56,21 @@ func firstCToken(code string) string {
 }
 
 // at returns the text of a token, or "" if there is none.
-func (ts cTokens) at(i int) string {
+func (ts tokens) at(i int) string {
 	if i < 0 || i >= len(ts) {
 		return ""
 	}
 	return ts[i].text
 }
 
-func (ts cTokens) index(text string) int {
-	return slices.IndexFunc(ts, func(t cToken) bool { return t.text == text })
+func (ts tokens) index(text string) int {
+	return slices.IndexFunc(ts, func(t token) bool { return t.text == text })
 }
 
-func (ts cTokens) has(text string) bool { return ts.index(text) >= 0 }
+func (ts tokens) has(text string) bool { return ts.index(text) >= 0 }
 
 // sum spells out an expression without its parentheses.
-func (ts cTokens) sum() string {
+func (ts tokens) sum() string {
 	var sum strings.Builder
 	for _, t := range ts {
 		if t.text != "(" && t.text != ")" {
@@ -82,7 +82,7 @@ func (ts cTokens) sum() string {
 
 // cutGroup takes off the first token or, if that is one of some opening brackets, all up to the
 // one that closes it. inside is what is between the two.
-func (ts cTokens) cutGroup(brackets string) (inside, rest cTokens) {
+func (ts tokens) cutGroup(brackets string) (inside, rest tokens) {
 	opening := ts.at(0)
 	kind := strings.Index(brackets, opening)
 	if kind < 0 || kind%2 != 0 {
@@ -104,7 +104,7 @@ func (ts cTokens) cutGroup(brackets string) (inside, rest cTokens) {
 }
 
 // cutItem takes off all before the first comma that is in no brackets, and that comma.
-func (ts cTokens) cutItem() (item, rest cTokens) {
+func (ts tokens) cutItem() (item, rest tokens) {
 	for rest = ts; len(rest) > 0; _, rest = rest.cutGroup("()[]{}") {
 		if rest.at(0) == "," {
 			return ts[:len(ts)-len(rest)], rest[1:]
