@@ -66,7 +66,7 @@ type cFile struct {
 
 func newCFile(in *inspection) *cFile {
 	f := &cFile{declared: readC(in)}
-	f.scope = scope{in: in, own: f.declared.Names}
+	f.scope = newScope(in, f.declared.Names)
 	f.rooms = f.roomsOfInitialisers()
 	return f
 }

@@ -72,7 +72,7 @@ func cutCDeclarator(code tokens) (d cDeclaration, words []string, rest tokens) {
 			d.value, rest = code.cutItem()
 			return d, words, rest
 		case tok.text == "[":
-			d.bounds += "[" + inside.sum() + "]"
+			d.bounds += "[" + inside.joined() + "]"
 		case tok.text == "*", tok.text == "&":
 			d.isPointer = true
 		case tok.text == "<" && len(inside) == 1 && slices.Contains(words, "vector"):

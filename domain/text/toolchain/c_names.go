@@ -77,7 +77,7 @@ var cIncluded = pattern(`^include\s*(["<])([^">]+)`)
 // readDirective also takes the text up to the directive's end.
 func (r *cReader) readDirective(directive tokens, text []byte) {
 	if directive.at(1) == "define" && directive.at(3) != "" {
-		r.note(asConstant, directive.at(2), directive[3:].sum())
+		r.note(asConstant, directive.at(2), directive[3:].joined())
 	}
 	if directive.at(1) != "include" {
 		return
@@ -127,7 +127,7 @@ func (r *cReader) endStatement(offset int) {
 			d.value = slices.Clone(d.value)
 			r.initialised = append(r.initialised, d)
 		} else if d.bounds == "" && d.value != nil && (d.is("const") || d.is("constexpr")) {
-			r.note(asConstant, d.name, d.value.sum())
+			r.note(asConstant, d.name, d.value.joined())
 		}
 	}
 	r.statement = r.statement[:0]
@@ -207,7 +207,7 @@ func (r *cReader) closeBlock(offset int) {
 	for rest := r.statement; block.keyword == "enum" && len(rest) > 0; {
 		var constant tokens
 		constant, rest = rest.cutItem()
-		r.note(asConstant, constant.at(0), constant[min(len(constant), 2):].sum())
+		r.note(asConstant, constant.at(0), constant[min(len(constant), 2):].joined())
 	}
 	r.statement = r.statement[:0]
 	if len(r.blocks) == 1 {

@@ -82,6 +82,9 @@ var samples = []sample{
 	{"a.pas", "cp1251", "", "type A = class(TObject) N: string[8]; end; B = class(A) procedure P; end;\nprocedure B.P; begin N := 'Привет' end;\nprocedure Q; begin N := 'Привет' end;", "2 fixedSize"},
 	{"a.pas", "cp1251", "", "type A = class N: string[8] end; B = record case Byte of 0: (N: string[99]; M: Byte); 1: (V: string[8]) end;\nbegin (x as A).N := 'Привет';\nB(x) .N := 'Привет';\nB(x).V := 'Привет' end.", "2 fixedSize, 4 fixedSize"},
 	{"a.c", "cp1251", "", "char /* name */ s[8] = \"Привет\";", "1 fixedSize"},
+	{"a.c", "cp1251", "", "#define N 3\n#define M (N+1)\nchar a[2*M] = \"Привет\",\nb[(N+4)*2] = \"Привет\",\nc[0x10/2] = \"Привет\";", "3 fixedSize, 5 fixedSize"},
+	{"a.c", "cp1251", "", "#define A (B+B)\n#define B (A*A)\nchar a[A] = \"Привет\", b[8/0] = \"Привет\", c[8+f(1)] = \"Привет\";", ""},
+	{"a.pas", "cp1251", "", "const N = $04; M = N + 4; var a: string[M - 1]; b: array[0..2*N-1] of Char;\na := 'Привет';\nb := 'Привет';", "2 fixedSize, 3 fixedSize"},
 	{"a.c", "cp1251", "GNUmakefile", "\n// Привет", "2 declaration"},
 	{"A.java", "gbk", "pom.xml", "// 成功", "1 declaration"},
 

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
 )
@@ -91,6 +89,13 @@ type scope struct {
 	imported Imported
 	// found has what the imports say of each name that was asked for. It is nil until they are read.
 	found map[declaredName][]string
+	// sizes are those of the expressions that were worked out, and depth is how many are under way.
+	sizes map[string]int
+	depth int
+}
+
+func newScope(in *inspection, own *Names) scope {
+	return scope{in: in, own: own, sizes: map[string]int{}}
 }
 
 func (s *scope) ownMeanings(as role, name string) []string {
@@ -141,39 +146,4 @@ func meaningsIn(modules []*Names, key declaredName) (found []string) {
 		}
 	}
 	return found
-}
-
-// sizeOf works out a sum of numbers and constants. Of a constant's values it takes the largest.
-func (s *scope) sizeOf(sum string) (size int) {
-	for term := range strings.SplitSeq(strings.ReplaceAll(sum, "-", "+-"), "+") {
-		term = strings.TrimSpace(term)
-		value := number(term)
-		if value == unlimited && term != "" {
-			value = largest(s.meanings(asConstant, term), number)
-		}
-		if value == unlimited {
-			return unlimited
-		}
-		size = min(size+value, unlimited)
-	}
-	return size
-}
-
-// largest returns the size of the largest of a name's meanings. With none, it is unlimited.
-func largest(meanings []string, sizeOf func(string) int) (size int) {
-	if len(meanings) == 0 {
-		return unlimited
-	}
-	for _, meaning := range meanings {
-		size = max(size, sizeOf(meaning))
-	}
-	return size
-}
-
-func number(digits string) int {
-	n, err := strconv.ParseInt(digits, 10, 32)
-	if err != nil {
-		return unlimited
-	}
-	return int(n)
 }

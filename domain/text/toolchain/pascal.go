@@ -21,7 +21,7 @@ var (
 	// pascalCall has the routine whose arguments are open.
 	pascalCall = pattern(`(\w+)\s*\((?:[^()]|\([^()]*\))*$`)
 	// pascalArray has the last bounds of an array, if they are a range, and the type of its elements.
-	pascalArray       = pattern(`^(?:packed)?array(?:\[(?:[^\]]*?([\w+-]+)\.\.([\w+-]+)|[^\]]*)\])?of(.*)`)
+	pascalArray       = pattern(`^(?:packed)?array(?:\[(?:[^\]]*?([\w$()*+-]+)\.\.([\w$()*+-]+)|[^\]]*)\])?of(.*)`)
 	pascalCharType    = pattern(`char\b`)
 	pascalManagers    = pattern(`(?i)\b(?:cwstring|fpwidestring|lazutf8|interfaces|forms|windows)\s*[,;{]`)
 	pascalLongStrings = pattern(`(?i)\{\$(?:[^}]*\bh\+|longstrings\s+on|mode\s+delphi)`)
@@ -38,7 +38,7 @@ const (
 )
 
 func (in *inspection) checkPascal() {
-	p := pascalFile{inspection: in, scope: scope{in: in}}
+	p := pascalFile{inspection: in, scope: newScope(in, nil)}
 	p.outline = sync.OnceValue(func() []syntax.Symbol {
 		language, _ := syntax.For(in.Name, in.Head) // It is Pascal.
 		return language.Outline(in.text())

@@ -139,10 +139,10 @@ func (n *Names) readPascalDefinition(left, meaning string) {
 	if _, opener := cutLastName(before); opener != "" && opener != "type" && opener != "const" {
 		return
 	}
+	// A name or an expression could be either.
+	n.note(asConstant, name, meaning)
 	if number(meaning) == unlimited {
 		n.note(asType, name, meaning)
-	} else {
-		n.note(asConstant, name, meaning)
 	}
 }
 

@@ -69,15 +69,13 @@ func (ts tokens) index(text string) int {
 
 func (ts tokens) has(text string) bool { return ts.index(text) >= 0 }
 
-// sum spells out an expression without its parentheses.
-func (ts tokens) sum() string {
-	var sum strings.Builder
+// joined spells out some code without spaces.
+func (ts tokens) joined() string {
+	var code strings.Builder
 	for _, t := range ts {
-		if t.text != "(" && t.text != ")" {
-			sum.WriteString(t.text)
-		}
+		code.WriteString(t.text)
 	}
-	return sum.String()
+	return code.String()
 }
 
 // cutGroup takes off the first token or, if that is one of some opening brackets, all up to the
