@@ -1,7 +1,6 @@
 package toolchain
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -11,39 +10,46 @@ import (
 )
 
 var (
-	cWidePrefix = pattern(`(?:\b[LuU]|\b(?:_T|_TEXT|TEXT)\s*\(\s*)$`)
-	cEscape     = pattern(`\\(?:x[0-9a-fA-F]+|[0-7]{1,3}|.)`)
-	// cCopy has the name of what the next argument is copied to and, if that is a member, of its owner.
-	cCopy = pattern(`^(?:strcpy|sprintf)\s*\(\s*(?:\([\w\s*]*\)\s*)?(?:(\w+)(?:\[[^\]]*\])*(?:\.|->))*(\w+)\s*,\s*$`)
+	cEscape = pattern(`\\(?:x[0-9a-fA-F]+|[0-7]{1,3}|.)`)
+	// cDestination has the name of an array and, if that is a member, of its owner.
+	cDestination = pattern(`^(?:\([\w*]*\))?(?:(\w+)(?:\[[^\]]*\])*(?:\.|->))*(\w+)$`)
 )
 
+// cCopiers put text in their first argument.
+const cCopiers = "strcpy lstrcpy strncpy strlcpy strcat lstrcat sprintf wsprintf snprintf _snprintf"
+
 func (in *inspection) checkC() {
-	var file *cFile
-	for literal := range in.literals() {
-		if cWidePrefix().Match(in.before(literal)) {
-			continue
-		}
+	if !in.hasByteLiterals() {
+		return
+	}
+	for literal := range in.byteLiterals() {
 		in.checkCChar(literal)
 		if in.Build.Tools == firmware {
 			in.report(literal.Start, Unreadable, "accept the hazard once the device's fonts, or whatever reads its output, take the new encoding",
 				"the firmware would send other bytes to its display or port")
 		}
-		if file == nil {
-			file = newCFile(in)
+	}
+	file := newCFile(in)
+	for u := range in.uses(file.measureAt) {
+		if in.isWide(u.offset) {
+			continue
 		}
-		room, isInitialiser := file.rooms[literal.Start]
+		call := u.call()
+		room, isInitialiser := file.rooms[u.offset]
 		if !isInitialiser {
-			room = file.roomOfCopy(literal)
+			room = file.roomOfCopy(call, u.offset)
 		}
-		in.checkCRoom(literal, room)
+		// C leaves out the final NUL if there is room for all but that.
+		in.checkRoom(u.offset, u.size, room-1)
+		in.checkRoom(u.offset, u.size, room)
+		file.checkBytewise(u, call, cByteRoutines)
 	}
 }
 
-func (in *inspection) checkCRoom(literal syntax.Region, room int) {
-	content := cEscape().ReplaceAll(in.content(literal, '"'), []byte{'?'})
-	// C leaves out the final NUL if there is room for all but that.
-	in.checkRoom(literal, content, room-1)
-	in.checkRoom(literal, content, room)
+// measureC returns the size of the string at an offset.
+func (in *inspection) measureC(offset int) textSize {
+	content := in.content(in.regionAt(offset), '"')
+	return in.measure(cEscape().ReplaceAll(content, []byte{'?'}))
 }
 
 func (in *inspection) checkCChar(literal syntax.Region) {
@@ -71,25 +77,30 @@ func newCFile(in *inspection) *cFile {
 	return f
 }
 
-// roomOfCopy returns the size of the array that a literal is copied to.
-func (f *cFile) roomOfCopy(literal syntax.Region) int {
-	before := f.in.before(literal)
-	call := max(bytes.LastIndex(before, []byte("strcpy")), bytes.LastIndex(before, []byte("sprintf")))
-	if call < 0 {
+func (f *cFile) measureAt(statement tokens, i int) textSize {
+	if statement.at(i) == `"` {
+		return f.in.measureC(statement[i].offset)
+	}
+	if isDeclared := listed("* "+cBytes, statement.at(i-1)); isDeclared {
+		return textSize{}
+	}
+	return f.declared.namedText(statement[i])
+}
+
+// roomOfCopy returns the size of the array that a call copies a text to.
+func (f *cFile) roomOfCopy(c call, offset int) int {
+	if !listed(cCopiers, c.routine) || len(c.earlier) == 0 {
 		return unlimited
 	}
-	if _, prefix := cutLastName(string(before[:call+1])); !listed("s ls ws", prefix) {
-		return unlimited // It is another function, such as asprintf.
-	}
-	match := cCopy().FindSubmatch(before[call:])
+	match := cDestination().FindStringSubmatch(c.earlier[0].joined())
 	if match == nil {
 		return unlimited
 	}
-	owner, name := string(match[1]), string(match[2])
+	owner, name := match[1], match[2]
 	if owner == "" {
-		return f.roomIn(f.roomiest(f.variable(name, literal.Start)))
+		return f.roomIn(f.roomiest(f.variable(name, offset)))
 	}
-	kinds := f.memberOf(f.variable(owner, literal.Start), name)
+	kinds := f.memberOf(f.variable(owner, offset), name)
 	if kinds == nil {
 		kinds = f.meanings(asMember, name)
 	}

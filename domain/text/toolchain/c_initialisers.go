@@ -25,7 +25,7 @@ type cFilling struct {
 func (f *cFile) roomsOfInitialisers() map[int]int {
 	rooms := map[int]int{}
 	for _, d := range f.declared.initialised {
-		if first := d.value.at(0); first == "{" || first == `"` {
+		if first := d.value[0]; first.text == "{" || f.declared.isText(first) {
 			filling := cFilling{f, []cAggregate{{element: d.kind(), isBraced: true}}}
 			filling.fill(d.value, rooms)
 		}
@@ -51,9 +51,9 @@ func (f *cFilling) fill(value tokens, rooms map[int]int) {
 			f.innermost().next = slices.Index(f.innermost().members, value.at(0))
 		case tok.isNumber(), tok.text == "'":
 			f.descend(false)
-		case tok.text == `"`:
+		case f.declared.isText(tok):
 			rooms[tok.offset] = f.roomIn(f.descend(true))
-		case inside.at(0) == `"` && len(inside) == 1:
+		case len(inside) == 1 && f.declared.isText(inside[0]):
 			// A macro such as N_("…") gives the string as it is.
 			rooms[inside[0].offset] = f.roomIn(f.descend(true))
 		}

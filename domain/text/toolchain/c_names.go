@@ -36,10 +36,19 @@ type cLocal struct {
 	hides *cLocal
 }
 
+// A cName is that of a local variable or, if local is nil, of a global one or a macro.
+type cName struct {
+	name  string
+	local *cLocal
+}
+
 // A cReader gathers the declarations of a file. Other files can use only its Names.
 type cReader struct {
 	*Names
+	in     *inspection
 	locals map[string][]*cLocal
+	// texts are the named strings that would grow.
+	texts map[cName]textSize
 	// initialised are the declarations that have a string in their value.
 	initialised []cDeclaration
 
@@ -54,13 +63,14 @@ type cReader struct {
 func readCExports(in *inspection) *Names { return readC(in).Names }
 
 func readC(in *inspection) *cReader {
-	r := &cReader{Names: &Names{}, locals: map[string][]*cLocal{}, blocks: []*cBlock{{end: math.MaxInt}}}
+	r := &cReader{Names: &Names{}, in: in, locals: map[string][]*cLocal{}, texts: map[cName]textSize{}}
+	r.blocks = []*cBlock{{end: math.MaxInt}}
 	r.fileSize = len(in.text())
 	var directive tokens
 	for tok := range in.tokens() {
 		switch {
 		case tok.text == "\n":
-			r.readDirective(directive, in.text()[:tok.offset])
+			r.readDirective(directive, tok.offset)
 			directive = directive[:0]
 		case tok.text == "#" || len(directive) > 0:
 			directive = append(directive, tok)
@@ -74,15 +84,15 @@ func readC(in *inspection) *cReader {
 
 var cIncluded = pattern(`^include\s*(["<])([^">]+)`)
 
-// readDirective also takes the text up to the directive's end.
-func (r *cReader) readDirective(directive tokens, text []byte) {
+func (r *cReader) readDirective(directive tokens, end int) {
 	if directive.at(1) == "define" && directive.at(3) != "" {
 		r.note(asConstant, directive.at(2), directive[3:].joined())
+		r.noteText(directive.at(2), directive[3:], end)
 	}
 	if directive.at(1) != "include" {
 		return
 	}
-	if match := cIncluded().FindSubmatch(text[directive[1].offset:]); match != nil {
+	if match := cIncluded().FindSubmatch(r.in.text()[directive[1].offset:end]); match != nil {
 		header := strings.ReplaceAll(string(match[2]), `\`, "/")
 		isSystems := path.Dir(header) == "sys" || listed(systemHeaders, strings.TrimSuffix(strings.ToLower(header), ".h"))
 		if match[1][0] != '<' || !isSystems {
@@ -123,7 +133,11 @@ func (r *cReader) endStatement(offset int) {
 		default:
 			r.note(asVariable, d.name, d.kind())
 		}
-		if d.value.has(`"`) {
+		// An array with a size of its own may be a buffer, whose text changes.
+		if block.keyword == "" && (d.bounds == "" || d.bounds == "[]") {
+			r.noteText(d.name, d.value, offset)
+		}
+		if slices.ContainsFunc(d.value, r.isText) {
 			d.value = slices.Clone(d.value)
 			r.initialised = append(r.initialised, d)
 		} else if d.bounds == "" && d.value != nil && (d.is("const") || d.is("constexpr")) {
@@ -137,6 +151,23 @@ func (r *cReader) endStatement(offset int) {
 func (r *cReader) noteLocal(name, kind string, from int) {
 	r.locals[name] = append(r.locals[name], &cLocal{kind: kind, from: from, block: r.innermost(), hides: r.localAt(name, from)})
 }
+
+// noteText notes a name whose value is one string, in a file that is being converted.
+func (r *cReader) noteText(name string, value tokens, from int) {
+	if len(value) != 1 || value.at(0) != `"` || r.in.To == nil {
+		return
+	}
+	if size := r.in.measureC(value[0].offset); size.grows() {
+		r.texts[cName{name, r.localAt(name, from)}] = size
+	}
+}
+
+// namedText returns the size of the string that a token names, or zero.
+func (r *cReader) namedText(tok token) textSize {
+	return r.texts[cName{tok.text, r.localAt(tok.text, tok.offset)}]
+}
+
+func (r *cReader) isText(tok token) bool { return tok.text == `"` || r.namedText(tok).grows() }
 
 func (r *cReader) openBlock(offset int) {
 	heading := r.statement
@@ -191,9 +222,9 @@ func (r *cReader) readFunctionHeading(heading tokens, offset int) {
 		if heading.at(at) == "(" && heading.at(at-2) == "::" {
 			r.noteLocal("this", heading.at(at-3), offset)
 		}
-		var parameters, parameter tokens
-		for parameters, rest = rest.cutGroup("()"); len(parameters) > 0; {
-			parameter, parameters = parameters.cutItem()
+		var parameters tokens
+		parameters, rest = rest.cutGroup("()")
+		for _, parameter := range parameters.items() {
 			for _, d := range cDeclarationsIn(parameter) {
 				d.isPointer = d.isPointer || d.bounds != ""
 				r.noteLocal(d.name, d.kind(), offset)

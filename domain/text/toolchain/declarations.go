@@ -69,7 +69,7 @@ func (in *inspection) checkSetting() {
 func (in *inspection) checkUndeclared() {
 	at := charset.ASCIIPrefix(in.text())
 	switch {
-	case in.is("py pyw") && isCodePage(in.Conversion):
+	case in.is(pythonKinds) && isCodePage(in.Conversion):
 		in.report(at, Misdeclared, "add a coding comment first, which is then updated", "Python reads a file without a coding comment as UTF-8")
 	case in.To != charset.UTF8:
 	case in.is("asp inc") && bytes.Contains(in.text(), []byte("<%")):

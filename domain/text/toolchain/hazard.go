@@ -24,6 +24,7 @@ const (
 	TrailByte   Kind = "trailByte"   // a second byte of 0x5C was read as a backslash
 	FixedColumn Kind = "fixedColumn" // text crosses a column that has a meaning
 	FixedSize   Kind = "fixedSize"   // a literal outgrows the room declared for it
+	Bytewise    Kind = "bytewise"    // code takes each byte of a text for a character
 	Data        Kind = "data"        // it is no text, though it reads as some
 )
 

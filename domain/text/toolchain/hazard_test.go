@@ -85,6 +85,24 @@ var samples = []sample{
 	{"a.c", "cp1251", "", "#define N 3\n#define M (N+1)\nchar a[2*M] = \"Привет\",\nb[(N+4)*2] = \"Привет\",\nc[0x10/2] = \"Привет\";", "3 fixedSize, 5 fixedSize"},
 	{"a.c", "cp1251", "", "#define A (B+B)\n#define B (A*A)\nchar a[A] = \"Привет\", b[8/0] = \"Привет\", c[8+f(1)] = \"Привет\";", ""},
 	{"a.pas", "cp1251", "", "const N = $04; M = N + 4; var a: string[M - 1]; b: array[0..2*N-1] of Char;\na := 'Привет';\nb := 'Привет';", "2 fixedSize, 3 fixedSize"},
+	{"a.c", "cp1251", "", "#define T \"Привет\"\nchar a[7] = T,\nb[13] = T,\nc[2][8] = {\"\", T};", "2 fixedSize, 4 fixedSize"},
+	{"a.c", "cp1251", "", "const char *t = \"Привет\"; char b[8];\nvoid f() { strcpy(b, t); strcpy(b, \"\"); }\nvoid g(char *t) { strcpy(b, t); }\nvoid h() { strcpy(b, p->t); }", "2 fixedSize"},
+	{"a.c", "cp1251", "", "char a[16] = \"Добрый \"\n\"вечер\";\nvoid f() { snprintf(a, sizeof a, \"%s\", \"Добрый вечер\"); }", "1 fixedSize, 3 fixedSize"},
+	{"a.pas", "cp1251", "", "const T = 'Привет';\nM: array[1..2] of string[8] = ('', t); var s: string[8]; l: string;\ns := T;\nl := T;\ns := 'При' + 'вет';", "2 fixedSize, 3 fixedSize, 5 fixedSize"},
+	{"a.pas", "cp1251", "", "var s: string[8]; begin repeat until Name = 'Привет'; s := Name end.", ""},
+	{"a.pas", "cp1251", "", "type S = string[8]; procedure P(var x; a, b: S; c: string); begin end;\nP(F(1, 2), '', 'Привет', '');\nP(x, '', '', 'Привет');\nList.P(x, 'Привет');", "2 fixedSize"},
+	{"a.pas", "cp1251", "", "type S = string[8]; T = object procedure Add(a: S); end; var m: T; l: TList;\nm.Add('Привет');\nAdd('Привет');", "2 fixedSize"},
+
+	{"a.c", "cp1251", "", "memcpy(p, \"Привет\", 7);\nif (strncmp(\"Да\", p, 2)) f();\nstrncpy(p, \"Привет\", 40);\nmenu(\"Привет\", 6);", "1 bytewise, 2 bytewise"},
+	{"a.cpp", "gbk", "", "if (s.substr(0, 4) == \"成功\") f();\nif (s.substr(0, n) == \"成功\") f();", "1 bytewise"},
+	{"a.c", "cp866", "", "char frame[] = \"┌─┐\", *m = \"Меню\";\nvoid f() { putchar(frame[1]); }\nvoid g() { if (m[0]) strchr(m, ':'); }\nvoid h() { strchr(\"Дд\", c); }", "2 bytewise, 4 bytewise"},
+	{"a.c", "cp866", "", "#if A\nchar s[] = \"Да\";\n#else\nchar s[] = \"Нет\";\n#endif\nstruct t { char s[4]; };", ""},
+	{"a.h", "cp1251", "", "#define ABC \"абвгдеёжзийклмн\"\n#define WIDE L\"абвгдежз\"\n#define WORD \"Благодарность\"\n#define U \"АБВГДЕЖ\"", "1 bytewise, 4 bytewise"},
+	{"a.pas", "cp1251", "", "const M = 'ЯнвФев'; var s: string;\nWrite(M[1]);\nWrite(Copy(M, 4, 3));\nif Copy(s, 1, 2) = 'Да' then Move(s, t, 2);\nn := Pos(s[1], 'Дд');\nn := Pos(s, M); Write('Да', 2);", "2 bytewise, 3 bytewise, 4 bytewise, 5 bytewise"},
+	{"a.php", "cp1251", "", "<?php strtr($s, 'абвгдеж', 'abvgdez');\npreg_match('/[а-я]/', $s);\necho '[кто-то там]';", "1 bytewise, 2 bytewise"},
+	{"a.py", "cp1251", "", "# coding: cp1251\nprint 'абвгдеж'[n]\nprint u'абвгдеж'[n]\nprint unicode('Да', 'cp1251')", "2 bytewise, 4 declaration"},
+	{"a.py", "cp1251", "", "# coding: cp1251\n\"\"\"Отчёт\"\"\"\nprint u'Да'.encode('cp1251')", ""},
+	{"a.py", "cp1251", "", "# coding: cp1251\nprint('абвгдеж'[n].encode('cp1251'))", ""},
 	{"a.c", "cp1251", "GNUmakefile", "\n// Привет", "2 declaration"},
 	{"A.java", "gbk", "pom.xml", "// 成功", "1 declaration"},
 
@@ -281,6 +299,7 @@ func TestHazardsOfOtherEncodings(t *testing.T) {
 		sample
 	}{
 		{"koi8-r", sample{"a.c", "cp1251", "", "char c = 'П';", ""}},
+		{"koi8-r", sample{"a.c", "cp1251", "", `c = "абвгдеж"[n]; memcpy(p, "Да", 3);`, ""}},
 		{"koi8-r", sample{"a.pp", "cp1251", "", "{$codepage cp1251}", "1 declaration"}},
 		{"latin1", sample{"DESCRIPTION", "cp850", "", "Author: André\nEncoding: latin1\n", ""}},
 		{"cp1251", sample{"a.py", "utf-8", "", "\ns = 'Да'", "2 declaration"}},
@@ -334,6 +353,7 @@ func FuzzHazards(f *testing.F) {
 		require.NotContains(t, toolchain.MentionsIn(name, raw).Site, charset.UTF8)
 		require.LessOrEqual(t, len(toolchain.Includes(name, raw)), len(raw))
 		require.LessOrEqual(t, len(toolchain.FamilyOf("a.c").Exports(raw).Imports), len(raw))
+		require.NotNil(t, toolchain.FamilyOf("a.pas").Exports(raw))
 		for _, hazard := range found {
 			require.LessOrEqual(t, hazard.Line, strings.Count(string(raw), "\n")+1)
 		}

@@ -23,8 +23,12 @@ func (in *inspection) checkLiterals() {
 	switch {
 	case in.is(cKinds+" y") && !in.msvcConverts():
 		in.checkC()
+		in.checkAlphabets()
 	case in.is(pascalKinds) && in.isPascal() && !in.delphiConverts():
 		in.checkPascal()
+		in.checkAlphabets()
+	case in.is(phpKinds + " " + perlKinds + " " + pythonKinds):
+		in.checkAlphabets()
 	default:
 		in.checkSizedFields()
 	}
@@ -43,6 +47,11 @@ func (in *inspection) delphiConverts() bool {
 
 func (in *inspection) before(literal syntax.Region) []byte {
 	return in.text()[max(literal.Start-contextBytes, 0):literal.Start]
+}
+
+// codeBefore returns the last of the text before an offset, without the spaces that end it.
+func (in *inspection) codeBefore(offset int) string {
+	return string(bytes.TrimSpace(in.before(syntax.Region{Start: offset})))
 }
 
 func (in *inspection) after(literal syntax.Region) []byte {

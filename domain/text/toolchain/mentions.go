@@ -10,7 +10,7 @@ import (
 	"github.com/scripthold/scripthold/domain/text/syntax"
 )
 
-// The strings of PHP and Perl are bytes. A program in those tells the browser, its database or iconv
+// The strings of PHP, Perl and Python 2 are bytes. A program in those tells the browser, its database or iconv
 // what the bytes mean, in ordinary code that no conversion can update.
 
 const (
@@ -29,7 +29,7 @@ type mention struct {
 // These words come shortly before the name of a site's encoding, or of one call's.
 var (
 	siteWords = []string{"charset", "set names", "character set", "character_set", "htmlspecialchars", "htmlentities", "setlocale"}
-	callWords = []string{"encod", "decode", "iconv", "from_to"}
+	callWords = []string{"encod", "decode", "iconv", "from_to", "unicode("}
 )
 
 var (
@@ -52,6 +52,9 @@ type Mentions struct {
 
 // MentionsIn returns those of a file. text must be ASCII-compatible.
 func MentionsIn(name string, text []byte) (found Mentions) {
+	if !listed(byteStringKinds, kindOf(name)) {
+		return found
+	}
 	named := map[*charset.Encoding]bool{}
 	for m := range inspectionOf(name, text).mentions() {
 		named[m.encoding] = true
@@ -69,6 +72,10 @@ func MentionsIn(name string, text []byte) (found Mentions) {
 }
 
 func (in *inspection) checkMentions() {
+	hasByteStrings := in.is(byteStringKinds) || in.is(pythonKinds) && in.hasByteLiterals()
+	if !hasByteStrings {
+		return
+	}
 	isOwn := map[*charset.Encoding]bool{in.To: false}
 	for m := range in.mentions() {
 		if _, known := isOwn[m.encoding]; !known {
@@ -102,9 +109,6 @@ func (in *inspection) withoutManual() []byte {
 // mentions yields those that are in no comment, documentation or declaration.
 func (in *inspection) mentions() iter.Seq[mention] {
 	return func(yield func(mention) bool) {
-		if !in.is(byteStringKinds) {
-			return
-		}
 		var declared map[int]bool
 		lower := charset.LowerASCII(in.withoutManual())
 		for _, word := range slices.Concat(siteWords, callWords) {

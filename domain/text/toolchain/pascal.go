@@ -38,18 +38,18 @@ const (
 )
 
 func (in *inspection) checkPascal() {
-	p := pascalFile{inspection: in, scope: newScope(in, nil)}
+	if !in.hasByteLiterals() {
+		return
+	}
+	p := pascalFile{inspection: in, scope: newScope(in, readPascalNames(in)), texts: map[string]textSize{}}
 	p.outline = sync.OnceValue(func() []syntax.Symbol {
 		language, _ := syntax.For(in.Name, in.Head) // It is Pascal.
 		return language.Outline(in.text())
 	})
 	shortLiterals := !in.readByDelphi() && !in.is("inc") && !pascalLongStrings().Match(in.Head)
 	needsManager := in.needsWideStringManager()
-	for literal, declared := range in.initialisedLiterals() {
-		if p.own == nil {
-			p.own = readPascalNames(in)
-		}
-		content := bytes.ReplaceAll(in.content(literal, '\''), []byte("''"), []byte("'"))
+	for literal := range in.literals() {
+		content := in.pascalContent(literal)
 		isChar := utf8.RuneCount(content) == 1 && sizeIn(in.From, content) == 1 && sizeIn(in.To, content) > 1
 		if isChar && !p.usedAsString(literal) {
 			in.report(literal.Start, CharLiteral, "compare strings, or use WideChar or the byte's number",
@@ -60,12 +60,23 @@ func (in *inspection) checkPascal() {
 				"told that the file is UTF-8, Free Pascal makes this a wide string, which turns to question marks without a wide string manager")
 			needsManager = false
 		}
-		if room := p.roomFor(literal, declared); room != unlimited {
-			in.checkRoom(literal, content, room)
-		} else if shortLiterals {
-			in.checkRoom(literal, content, shortStringBytes)
+		if shortLiterals {
+			in.checkRoom(literal.Start, in.measure(content), shortStringBytes)
 		}
 	}
+	for u := range in.uses(p.measureAt) {
+		call := u.call()
+		in.checkRoom(u.offset, u.size, largest(p.typesFor(u, call), p.roomIn))
+		p.checkBytewise(u, call, pascalByteRoutines)
+		if call.parameter() == "pos#1" && p.isChar(call.earlier[0], u.offset) {
+			in.reportSplit(u)
+		}
+		p.noteConstant(u)
+	}
+}
+
+func (in *inspection) pascalContent(literal syntax.Region) []byte {
+	return bytes.ReplaceAll(in.content(literal, '\''), []byte("''"), []byte("'"))
 }
 
 // needsWideStringManager reports that Free Pascal will hold the file's literals as wide strings, and
@@ -88,6 +99,43 @@ type pascalFile struct {
 	// routines says of each one whether it takes only strings.
 	routines map[string]bool
 	outline  func() []syntax.Symbol
+	// texts are the constants so far whose text would grow.
+	texts map[string]textSize
+}
+
+func (p *pascalFile) measureAt(statement tokens, i int) textSize {
+	if statement.at(i) == "'" {
+		return p.measure(p.pascalContent(p.regionAt(statement[i].offset)))
+	}
+	if listed(": := =", statement.at(i+1)) {
+		return textSize{} // It may be getting another meaning.
+	}
+	return p.texts[strings.ToLower(statement.at(i))]
+}
+
+// noteConstant notes the name that a statement such as const Title = '…' gives to a text.
+func (p *pascalFile) noteConstant(u use) {
+	names, kind := pascalDeclared(u.before)
+	startsDeclaration := len(names) == 1 || listed("const var resourcestring", normalised(names.at(len(names)-2)))
+	if !startsDeclaration || !u.before.endsIn("=") || len(u.after) > 0 {
+		return
+	}
+	// A variable of that name could hide it.
+	name := normalised(names.at(len(names) - 1))
+	if kinds := p.ownMeanings(asVariable, name); kinds == nil || slices.Equal(kinds, []string{kind}) {
+		p.texts[name] = u.size
+	}
+}
+
+// pascalDeclared splits the code before a statement's "=" into what ends in a name, and its type if it has one.
+func pascalDeclared(statement tokens) (names tokens, kind string) {
+	heading := statement.first(contextTokens)
+	heading = heading.first(max(heading.index("="), 0))
+	colon := heading.index(":")
+	if colon < 0 {
+		return heading, ""
+	}
+	return heading[:colon], normalised(heading[colon+1:].joined())
 }
 
 // resolved spells out a type, and that of its elements, if they have names.
@@ -141,7 +189,7 @@ func (p *pascalFile) usedAsString(literal syntax.Region) bool {
 	if match := pascalTyped().FindSubmatch(before); match != nil {
 		return p.holdsText(p.resolved(normalised(match[1])))
 	}
-	if o, found := p.operandOf(literal); found {
+	if o, found := p.operandAt(literal.Start); found {
 		return p.isText(o)
 	}
 	rest := bytes.TrimSpace(after)
@@ -178,25 +226,30 @@ func (p *pascalFile) isText(o operand) bool {
 	return isOwnString || !o.indexed && listed(stringProperties, o.name)
 }
 
-// typesFor returns the types that a literal may be stored in.
-func (p *pascalFile) typesFor(literal syntax.Region, declared []byte) []string {
-	before := bytes.TrimSpace(p.before(literal))
-	if o, found := p.operandOf(literal); found && bytes.HasSuffix(before, []byte(":=")) {
-		return p.typesOf(o)
-	}
-	if label, inRecordConstant := bytes.CutSuffix(before, []byte(":")); inRecordConstant {
-		_, field := cutLastName(string(label))
-		return p.textTypes(p.meanings(asMember, strings.ToLower(field)))
-	}
-	if colon := bytes.LastIndexByte(declared, ':'); colon >= 0 {
-		return []string{p.resolved(normalised(declared[colon+1:]))}
-	}
-	return nil
+// isChar reports whether some code is declared as a character, or is an element of a string.
+func (p *pascalFile) isChar(code tokens, offset int) bool {
+	o := lastOperand(normalised(code.joined()))
+	o.offset = offset
+	return len(p.typesOf(o)) > 0 && !p.isText(o)
 }
 
-// roomFor returns the size of the short string or array of characters that a literal is stored in.
-func (p *pascalFile) roomFor(literal syntax.Region, declared []byte) int {
-	return largest(p.typesFor(literal, declared), p.roomIn)
+// typesFor returns the types that a text may be stored in.
+func (p *pascalFile) typesFor(u use, c call) []string {
+	if u.before.endsIn(":=") {
+		o, _ := p.operandAt(u.offset) // One with no name has no types.
+		return p.typesOf(o)
+	}
+	if inRecordConstant := u.before.endsIn(":"); inRecordConstant {
+		return p.textTypes(p.meanings(asMember, normalised(u.before.at(len(u.before)-2))))
+	}
+	if c.routine == "" {
+		_, kind := pascalDeclared(u.before)
+		return p.textTypes([]string{kind})
+	}
+	parameter := lastOperand(strings.ToLower(p.codeBefore(c.open)))
+	parameter.name = c.parameter()
+	parameter.offset = u.offset
+	return p.typesOf(parameter)
 }
 
 // roomIn returns how many bytes a type holds or, if it is an array of strings, each of those.

@@ -20,8 +20,10 @@ type pascalReader struct {
 	// isPublic leaves out what other files cannot use.
 	isPublic bool
 	// owners are the records and classes that are open.
-	owners       []string
-	inParameters bool
+	owners []string
+	// routine is the one whose parameters are open, if any, and position is that of the next.
+	routine  string
+	position int
 }
 
 func readPascalNames(in *inspection) *Names {
@@ -85,9 +87,13 @@ func (r *pascalReader) readStatement(statement string) {
 		return
 	}
 	heading, inBrackets, hasBracket := strings.Cut(statement, "(")
-	isParameter := r.inParameters || hasBracket && slices.ContainsFunc(strings.Fields(heading), isPascalRoutineWord)
-	r.inParameters = isParameter && !strings.Contains(statement, ")")
-	if isParameter && r.isPublic {
+	if words := strings.Fields(heading); hasBracket && slices.ContainsFunc(words, isPascalRoutineWord) {
+		r.routine = words[len(words)-1]
+		r.position = 0
+		statement = inBrackets
+	}
+	if r.routine != "" {
+		r.readParameters(statement)
 		return
 	}
 	if isVariant := hasBracket && len(r.owners) > 0 && strings.HasSuffix(strings.TrimSpace(heading), ":"); isVariant {
@@ -112,11 +118,34 @@ func (r *pascalReader) readStatement(statement string) {
 		return // as in Write(s:10)
 	}
 	for _, name := range lastNames(statement[:at]) {
-		if len(r.owners) == 0 || isParameter {
-			r.note(asVariable, name, normalised(kind))
-		} else {
-			r.noteMember(r.owners[len(r.owners)-1], name, normalised(kind))
+		r.declare(name, normalised(kind))
+	}
+}
+
+// readParameters takes those of one type. It declares each by its position too, where its routine is declared.
+func (r *pascalReader) readParameters(statement string) {
+	group, _, isLast := strings.Cut(statement, ")")
+	group, _, _ = strings.Cut(group, "=")
+	names, kind, _ := strings.Cut(group, ":")
+	kind = normalised(kind)
+	for _, name := range lastNames(names) {
+		r.declare(parameterName(r.routine, r.position), kind)
+		r.position++
+		if !r.isPublic && kind != "" {
+			r.note(asVariable, name, kind)
 		}
+	}
+	if isLast {
+		r.routine = ""
+	}
+}
+
+// declare notes a member of the record or class that is open, or else a variable.
+func (r *pascalReader) declare(name, kind string) {
+	if len(r.owners) == 0 {
+		r.note(asVariable, name, kind)
+	} else {
+		r.noteMember(r.owners[len(r.owners)-1], name, kind)
 	}
 }
 

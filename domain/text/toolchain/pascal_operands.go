@@ -19,15 +19,15 @@ type operand struct {
 	offset int
 }
 
-// operandOf returns the operand that comes before a literal and its operator.
-func (p *pascalFile) operandOf(literal syntax.Region) (o operand, found bool) {
-	code := strings.TrimSpace(string(p.before(literal)))
+// operandAt returns the operand that comes before the text at an offset and its operator.
+func (p *pascalFile) operandAt(offset int) (o operand, found bool) {
+	code := p.codeBefore(offset)
 	left := strings.TrimRight(strings.TrimSuffix(code, ":="), "=<>")
 	if left == code {
 		return o, false
 	}
 	o = lastOperand(strings.ToLower(left))
-	o.offset = literal.Start
+	o.offset = offset
 	return o, o.name != ""
 }
 

@@ -40,6 +40,24 @@ func (in *inspection) tokens() iter.Seq[token] {
 	}
 }
 
+// statements yields the tokens between semicolons, without line feeds. Each is valid until the next.
+func (in *inspection) statements() iter.Seq[tokens] {
+	return func(yield func(tokens) bool) {
+		var statement tokens
+		for tok := range in.tokens() {
+			if tok.text == ";" {
+				if !yield(statement) {
+					return
+				}
+				statement = statement[:0]
+			} else if tok.text != "\n" {
+				statement = append(statement, tok)
+			}
+		}
+		yield(statement)
+	}
+}
+
 func firstToken(code string) string {
 	if rest := strings.TrimLeftFunc(code, isInName); len(rest) < len(code) {
 		return code[:len(code)-len(rest)]
@@ -47,7 +65,7 @@ func firstToken(code string) string {
 	if code[0] == '\r' {
 		return "\n" // Alone, it ends the lines of old Macs.
 	}
-	for _, sign := range []string{"::", "\\\n", "\\\r\n", "\\\r"} {
+	for _, sign := range []string{"::", ":=", "\\\n", "\\\r\n", "\\\r"} {
 		if strings.HasPrefix(code, sign) {
 			return sign
 		}
@@ -68,6 +86,30 @@ func (ts tokens) index(text string) int {
 }
 
 func (ts tokens) has(text string) bool { return ts.index(text) >= 0 }
+
+func (ts tokens) first(n int) tokens { return ts[:min(n, len(ts))] }
+func (ts tokens) last(n int) tokens  { return ts[max(len(ts)-n, 0):] }
+
+func (ts tokens) endsIn(texts ...string) bool {
+	return slices.EqualFunc(ts.last(len(texts)), texts, func(t token, text string) bool { return t.text == text })
+}
+
+// unclosed returns the index of the last bracket that is left open, or -1.
+func (ts tokens) unclosed() int {
+	depth := 0
+	for i, t := range slices.Backward(ts) {
+		switch t.text {
+		case ")", "]", "}":
+			depth++
+		case "(", "[", "{":
+			depth--
+		}
+		if depth < 0 {
+			return i
+		}
+	}
+	return -1
+}
 
 // joined spells out some code without spaces.
 func (ts tokens) joined() string {
@@ -109,4 +151,14 @@ func (ts tokens) cutItem() (item, rest tokens) {
 		}
 	}
 	return ts, nil
+}
+
+// items splits a list at its commas.
+func (ts tokens) items() (items []tokens) {
+	for len(ts) > 0 {
+		var item tokens
+		item, ts = ts.cutItem()
+		items = append(items, item)
+	}
+	return items
 }

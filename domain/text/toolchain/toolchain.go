@@ -28,6 +28,7 @@ const (
 	pascalKinds   = delphiKinds + " pp lpr p"
 	cKinds        = "c h cpp cc cxx c++ hpp hh hxx h++ inl ipp tcc tpp ixx cppm cu cuh ino"
 	phpKinds      = "php phtml php3 php4 php5"
+	pythonKinds   = "py pyw"
 	cobolKinds    = "cob cbl cpy cobol"
 	fortranKinds  = "f for f77 ftn f90 f95 f03 f08"
 	dotNetKinds   = "cs vb"
