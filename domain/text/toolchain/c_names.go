@@ -20,7 +20,7 @@ type cBlock struct {
 	// id stands for the type, since a tag may be missing, or be a macro such as PACKED.
 	id string
 	// before is the start of the statement that goes on after such a block.
-	before  cTokens
+	before  tokens
 	members []string
 	// isLocal says that it is a function's body, or in one.
 	isLocal bool
@@ -36,17 +36,26 @@ type cLocal struct {
 	hides *cLocal
 }
 
+// A cName is that of a local variable or, if local is nil, of a global one or a macro.
+type cName struct {
+	name  string
+	local *cLocal
+}
+
 // A cReader gathers the declarations of a file. Other files can use only its Names.
 type cReader struct {
 	*Names
+	in     *inspection
 	locals map[string][]*cLocal
+	// texts are the named strings that would grow.
+	texts map[cName]textSize
 	// initialised are the declarations that have a string in their value.
 	initialised []cDeclaration
 
 	// fileSize helps to tell the structs of two files apart.
 	fileSize  int
 	blocks    []*cBlock
-	statement cTokens
+	statement tokens
 	// openLists counts the braces of an initialiser.
 	openLists int
 }
@@ -54,18 +63,19 @@ type cReader struct {
 func readCExports(in *inspection) *Names { return readC(in).Names }
 
 func readC(in *inspection) *cReader {
-	r := &cReader{Names: &Names{}, locals: map[string][]*cLocal{}, blocks: []*cBlock{{end: math.MaxInt}}}
+	r := &cReader{Names: &Names{}, in: in, locals: map[string][]*cLocal{}, texts: map[cName]textSize{}}
+	r.blocks = []*cBlock{{end: math.MaxInt}}
 	r.fileSize = len(in.text())
-	var directive cTokens
-	for token := range in.cTokens() {
+	var directive tokens
+	for tok := range in.tokens() {
 		switch {
-		case token.text == "\n":
-			r.readDirective(directive, in.text()[:token.offset])
+		case tok.text == "\n":
+			r.readDirective(directive, tok.offset)
 			directive = directive[:0]
-		case token.text == "#" || len(directive) > 0:
-			directive = append(directive, token)
+		case tok.text == "#" || len(directive) > 0:
+			directive = append(directive, tok)
 		default:
-			r.read(token)
+			r.read(tok)
 		}
 	}
 	r.endStatement(r.fileSize) // The text may be only a part of the file.
@@ -74,15 +84,15 @@ func readC(in *inspection) *cReader {
 
 var cIncluded = pattern(`^include\s*(["<])([^">]+)`)
 
-// readDirective also takes the text up to the directive's end.
-func (r *cReader) readDirective(directive cTokens, text []byte) {
+func (r *cReader) readDirective(directive tokens, end int) {
 	if directive.at(1) == "define" && directive.at(3) != "" {
-		r.note(asConstant, directive.at(2), directive[3:].sum())
+		r.note(asConstant, directive.at(2), directive[3:].joined())
+		r.noteText(directive.at(2), directive[3:], end)
 	}
 	if directive.at(1) != "include" {
 		return
 	}
-	if match := cIncluded().FindSubmatch(text[directive[1].offset:]); match != nil {
+	if match := cIncluded().FindSubmatch(r.in.text()[directive[1].offset:end]); match != nil {
 		header := strings.ReplaceAll(string(match[2]), `\`, "/")
 		isSystems := path.Dir(header) == "sys" || listed(systemHeaders, strings.TrimSuffix(strings.ToLower(header), ".h"))
 		if match[1][0] != '<' || !isSystems {
@@ -91,17 +101,17 @@ func (r *cReader) readDirective(directive cTokens, text []byte) {
 	}
 }
 
-func (r *cReader) read(token cToken) {
+func (r *cReader) read(tok token) {
 	switch {
-	case token.text == ";":
-		r.endStatement(token.offset)
-	case token.text == "{" && r.openLists == 0 && r.statement.at(len(r.statement)-1) != "=":
-		r.openBlock(token.offset)
-	case token.text == "}" && r.openLists == 0:
-		r.closeBlock(token.offset)
+	case tok.text == ";":
+		r.endStatement(tok.offset)
+	case tok.text == "{" && r.openLists == 0 && r.statement.at(len(r.statement)-1) != "=":
+		r.openBlock(tok.offset)
+	case tok.text == "}" && r.openLists == 0:
+		r.closeBlock(tok.offset)
 	default:
-		r.openLists += strings.Count(token.text, "{") - strings.Count(token.text, "}")
-		r.statement = append(r.statement, token)
+		r.openLists += strings.Count(tok.text, "{") - strings.Count(tok.text, "}")
+		r.statement = append(r.statement, tok)
 	}
 }
 
@@ -123,11 +133,15 @@ func (r *cReader) endStatement(offset int) {
 		default:
 			r.note(asVariable, d.name, d.kind())
 		}
-		if d.value.has(`"`) {
+		// An array with a size of its own may be a buffer, whose text changes.
+		if block.keyword == "" && (d.bounds == "" || d.bounds == "[]") {
+			r.noteText(d.name, d.value, offset)
+		}
+		if slices.ContainsFunc(d.value, r.isText) {
 			d.value = slices.Clone(d.value)
 			r.initialised = append(r.initialised, d)
 		} else if d.bounds == "" && d.value != nil && (d.is("const") || d.is("constexpr")) {
-			r.note(asConstant, d.name, d.value.sum())
+			r.note(asConstant, d.name, d.value.joined())
 		}
 	}
 	r.statement = r.statement[:0]
@@ -138,6 +152,23 @@ func (r *cReader) noteLocal(name, kind string, from int) {
 	r.locals[name] = append(r.locals[name], &cLocal{kind: kind, from: from, block: r.innermost(), hides: r.localAt(name, from)})
 }
 
+// noteText notes a name whose value is one string, in a file that is being converted.
+func (r *cReader) noteText(name string, value tokens, from int) {
+	if len(value) != 1 || value.at(0) != `"` || r.in.To == nil {
+		return
+	}
+	if size := r.in.measureC(value[0].offset); size.grows() {
+		r.texts[cName{name, r.localAt(name, from)}] = size
+	}
+}
+
+// namedText returns the size of the string that a token names, or zero.
+func (r *cReader) namedText(tok token) textSize {
+	return r.texts[cName{tok.text, r.localAt(tok.text, tok.offset)}]
+}
+
+func (r *cReader) isText(tok token) bool { return tok.text == `"` || r.namedText(tok).grows() }
+
 func (r *cReader) openBlock(offset int) {
 	heading := r.statement
 	r.statement = r.statement[:0]
@@ -147,7 +178,7 @@ func (r *cReader) openBlock(offset int) {
 	if block.keyword != "" {
 		if block.tag == "" {
 			// The keyword stays, so that a union with no name counts as a member.
-			block.before = append(block.before, cToken{block.keyword, offset})
+			block.before = append(block.before, token{block.keyword, offset})
 		}
 		block.id = fmt.Sprintf("%d_%d", offset, r.fileSize)
 		r.noteLocal("this", block.id, offset)
@@ -158,26 +189,26 @@ func (r *cReader) openBlock(offset int) {
 }
 
 // typeBlock returns the block that follows a heading, with no keyword if that defines no type.
-func typeBlock(heading cTokens) *cBlock {
+func typeBlock(heading tokens) *cBlock {
 	block := &cBlock{end: math.MaxInt}
 	hasBases := false
 	for rest := heading; len(rest) > 0; {
-		token := rest[0]
+		tok := rest[0]
 		before := heading[:len(heading)-len(rest)]
 		_, rest = rest.cutGroup("()<>")
 		switch {
-		case isCAttribute(token.text) && rest.at(0) == "(":
+		case isCAttribute(tok.text) && rest.at(0) == "(":
 			_, rest = rest.cutGroup("()")
-		case token.text == "(":
+		case tok.text == "(":
 			*block = cBlock{end: block.end}
-		case listed("struct class union enum", token.text) && block.keyword == "":
-			block.keyword = token.text
+		case listed("struct class union enum", tok.text) && block.keyword == "":
+			block.keyword = tok.text
 			block.before = before
 			hasBases = false
-		case token.text == ":":
+		case tok.text == ":":
 			hasBases = true
-		case block.keyword != "" && !hasBases && token.isWord() && token.text != "final":
-			block.tag = token.text
+		case block.keyword != "" && !hasBases && tok.isWord() && tok.text != "final":
+			block.tag = tok.text
 		}
 	}
 	block.before = slices.Clone(block.before)
@@ -185,15 +216,15 @@ func typeBlock(heading cTokens) *cBlock {
 }
 
 // readFunctionHeading notes the parameters, and the class of a method.
-func (r *cReader) readFunctionHeading(heading cTokens, offset int) {
+func (r *cReader) readFunctionHeading(heading tokens, offset int) {
 	for rest := heading; len(rest) > 0; {
 		at := len(heading) - len(rest)
 		if heading.at(at) == "(" && heading.at(at-2) == "::" {
 			r.noteLocal("this", heading.at(at-3), offset)
 		}
-		var parameters, parameter cTokens
-		for parameters, rest = rest.cutGroup("()"); len(parameters) > 0; {
-			parameter, parameters = parameters.cutItem()
+		var parameters tokens
+		parameters, rest = rest.cutGroup("()")
+		for _, parameter := range parameters.items() {
 			for _, d := range cDeclarationsIn(parameter) {
 				d.isPointer = d.isPointer || d.bounds != ""
 				r.noteLocal(d.name, d.kind(), offset)
@@ -205,9 +236,9 @@ func (r *cReader) readFunctionHeading(heading cTokens, offset int) {
 func (r *cReader) closeBlock(offset int) {
 	block := r.innermost()
 	for rest := r.statement; block.keyword == "enum" && len(rest) > 0; {
-		var constant cTokens
+		var constant tokens
 		constant, rest = rest.cutItem()
-		r.note(asConstant, constant.at(0), constant[min(len(constant), 2):].sum())
+		r.note(asConstant, constant.at(0), constant[min(len(constant), 2):].joined())
 	}
 	r.statement = r.statement[:0]
 	if len(r.blocks) == 1 {
@@ -225,7 +256,7 @@ func (r *cReader) closeBlock(offset int) {
 	}
 	if block.keyword != "" {
 		r.statement = append(r.statement, block.before...)
-		r.statement = append(r.statement, cToken{block.id, offset})
+		r.statement = append(r.statement, token{block.id, offset})
 	}
 }
 

@@ -28,6 +28,7 @@ const (
 	pascalKinds   = delphiKinds + " pp lpr p"
 	cKinds        = "c h cpp cc cxx c++ hpp hh hxx h++ inl ipp tcc tpp ixx cppm cu cuh ino"
 	phpKinds      = "php phtml php3 php4 php5"
+	pythonKinds   = "py pyi pyw"
 	cobolKinds    = "cob cbl cpy cobol"
 	fortranKinds  = "f for f77 ftn f90 f95 f03 f08"
 	dotNetKinds   = "cs vb"
@@ -39,7 +40,7 @@ const (
 	// The specifications of utf8Kinds say UTF-8. Those of xmlKinds and scriptKinds let a file declare another encoding.
 	utf8Kinds   = "json jsonc json5 jsonl ndjson ipynb toml yaml yml go rs md markdown editorconfig gitattributes gitignore"
 	xmlKinds    = "xml xsd xsl xslt svg xaml resx csproj vbproj vcxproj dproj plist"
-	scriptKinds = "py pyi pyw rb"
+	scriptKinds = pythonKinds + " rb"
 	// textKinds are documents, structured text and what programs print.
 	textKinds = "txt md rst tex texi htm html xml svg json js css csv ini yml yaml log out ok good exp expected"
 )

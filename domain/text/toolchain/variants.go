@@ -16,7 +16,7 @@ const windowsSpellings = "～∥－￠￡￢"
 
 // checkVariants looks at a file whose reader goes by the declared name.
 func (in *inspection) checkVariants(declared declare.Declaration) {
-	isPython := in.is("py pyi pyw")
+	isPython := in.is(pythonKinds)
 	name := string(charset.LowerASCII(in.text()[declared.Start:declared.End]))
 	isStandardName := strings.Contains(name, "jis") || strings.Contains(name, "jp")
 	if isPython && isStandardName && in.To == charset.UTF8 && declared.Encoding == in.From {
