@@ -258,6 +258,20 @@ func (s *toolSuite) TestWhatAnInstallerShowsNeedsABOM() {
 	s.Zero(s.w.OK("convert_encoding", args{"path": ".", "to": "utf-8", "bom": "always"}).Int("heldBackCount"))
 }
 
+func (s *toolSuite) TestAFileStaysInTheEncodingThatAProgramReadsItIn() {
+	legacy := in("cp1251", phrase)
+	s.w.PutAll(tree{
+		"report.py":      "NAMES = 'data/Names.txt'\n# was notes.txt\nprint(open(NAMES, encoding='cp1251').read())\nopen('other.csv', encoding='koi8-r')\n",
+		"main.tcl":       "source -encoding cp1251 texts.tcl\nsource menu.tcl\n",
+		"data/names.txt": legacy, "texts.tcl": legacy, "menu.tcl": legacy, "notes.txt": legacy, "other.csv": legacy,
+	})
+	r := s.w.Call("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Contains(r.Text, "report.py may read it as windows-1251")
+	for name, want := range map[string]string{"data/names.txt": legacy, "texts.tcl": legacy, "menu.tcl": phrase, "notes.txt": phrase, "other.csv": phrase} {
+		s.Equal(want, s.w.Get(name), name)
+	}
+}
+
 func (s *toolSuite) TestADictionaryStaysInItsCodePage() {
 	const words = "квартал/K\nпоставщик/K\nрасчёт/K\nсверка/I\nсчёт-фактура\n"
 	list := in("cp1251", words)

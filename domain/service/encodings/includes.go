@@ -77,6 +77,7 @@ func keepUnitsTogether(files []Conversion, to *charset.Encoding) {
 	in.releaseDeclared(files)
 	holdScripts(files, byPath, to)
 	holdInstallerTexts(files, byPath, to)
+	holdInputs(files, byPath, to)
 	holdDictionaries(files)
 	anchors := in.anchors(files, to)
 	left := encodingsLeft(files, to)

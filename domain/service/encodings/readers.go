@@ -25,6 +25,22 @@ func holdInstallerTexts(files []Conversion, byPath map[string]*Conversion, to *c
 	}
 }
 
+// holdInputs holds back the files that a program reads in the encoding that they have now.
+func holdInputs(files []Conversion, byPath map[string]*Conversion, to *charset.Encoding) {
+	for _, program := range files {
+		for _, input := range program.ties.mentions.Inputs {
+			file := findIncluded(byPath, program.Path, input.Path)
+			if file == nil || file.Path == program.Path {
+				continue
+			}
+			isKept := func(e *charset.Encoding) bool { return e != to && slices.Contains(file.ties.readings, e) }
+			if i := slices.IndexFunc(input.Encodings, isKept); i >= 0 {
+				file.hold(fmt.Sprintf("%s may read it as %s", program.baseName(), input.Encodings[i]), "change that name in its code first")
+			}
+		}
+	}
+}
+
 // holdDictionaries holds back the rules and the lists of words below a file that gives a spelling
 // dictionary its code page.
 func holdDictionaries(files []Conversion) {

@@ -2,16 +2,18 @@ package toolchain
 
 import (
 	"bytes"
+	"cmp"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
 	"github.com/scripthold/scripthold/domain/encoding/declare"
 	"github.com/scripthold/scripthold/domain/text/syntax"
 )
 
-// The strings of PHP, Perl and Python 2 are bytes. A program in those tells the browser, its database or iconv
-// what the bytes mean, in ordinary code that no conversion can update.
+// The strings of C, PHP, Perl and some other languages are bytes. A program in those tells the console, the
+// browser, its database or iconv what the bytes mean, in ordinary code that no conversion can update.
 
 const (
 	perlKinds       = "pl pm cgi"
@@ -29,12 +31,12 @@ type mention struct {
 // These words come shortly before the name of a site's encoding, or of one call's.
 var (
 	siteWords = []string{"charset", "set names", "character set", "character_set", "htmlspecialchars", "htmlentities", "setlocale"}
-	callWords = []string{"encod", "decode", "iconv", "from_to", "unicode("}
+	callWords = []string{"encod", "decode", "iconv", "from_to", "unicode(", "open(", "streamreader", "consoleoutputcp", "chcp"}
 )
 
 var (
-	// nameOrVariable matches the words among which the name is.
-	nameOrVariable = pattern(`\$?[a-z][\w-]{2,}`)
+	// nameOrVariable matches the words among which the name is, and the numbers of common code pages.
+	nameOrVariable = pattern(`\$?[a-z][\w-]{2,}|\b(?:125\d|437|85[02]|866|93[26]|949|950)\b`)
 	// siteStatement matches the end of the code before a name that is surely the site's.
 	siteStatement = pattern(`(?:set names|set_charset\b.*|character.set\w*|default_charset|(?:content-type|<meta|mysql:).*charset)\W+$`)
 )
@@ -48,18 +50,26 @@ type Mentions struct {
 	Site []*charset.Encoding
 	// Decoded is the one that it converts its callers' text from, if it names no other.
 	Decoded *charset.Encoding
+	// Inputs are the files that it may read in one.
+	Inputs []Input
 }
 
 // MentionsIn returns those of a file. text must be ASCII-compatible.
 func MentionsIn(name string, text []byte) (found Mentions) {
-	if !listed(byteStringKinds, kindOf(name)) {
+	if !listed(openingKinds, kindOf(name)) && !listed(makefiles, strings.ToLower(name)) {
 		return found
 	}
-	named := map[*charset.Encoding]bool{}
-	for m := range inspectionOf(name, text).mentions() {
-		named[m.encoding] = true
-		if m.siteWide && !slices.Contains(found.Site, m.encoding) {
-			found.Site = append(found.Site, m.encoding)
+	in := inspectionOf(name, text)
+	mentions := slices.SortedFunc(in.mentions(), func(a, b mention) int { return cmp.Compare(a.at, b.at) })
+	found.Inputs = in.inputs(mentions)
+	if !in.is(byteStringKinds) {
+		return found
+	}
+	var named []*charset.Encoding
+	for _, m := range mentions {
+		named = appendNew(named, m.encoding)
+		if m.siteWide {
+			found.Site = appendNew(found.Site, m.encoding)
 		}
 		if !isLatin1(m.encoding) && decodingCall().Match(lineBefore(text, m.at)) {
 			found.Decoded = m.encoding
@@ -71,11 +81,38 @@ func MentionsIn(name string, text []byte) (found Mentions) {
 	return found
 }
 
-func (in *inspection) checkMentions() {
-	hasByteStrings := in.is(byteStringKinds) || in.is(pythonKinds) && in.hasByteLiterals()
-	if !hasByteStrings {
+// passesBytesOn reports whether the program's strings are the bytes of its source.
+func (in *inspection) passesBytesOn() bool {
+	switch {
+	case in.is(cKinds):
+		return !in.msvcConverts() && in.hasByteLiterals()
+	case in.is(pythonKinds):
+		return in.hasByteLiterals()
+	case in.is(pascalKinds) && in.isPascal():
+		return !in.delphiConverts() && in.hasByteLiterals()
+	}
+	return in.is(byteStringKinds) || in.is("sh bash lua awk")
+}
+
+// windowsLocale matches a locale that is named as on Windows, where it stands for a code page.
+var windowsLocale = pattern(`\bsetlocale\s*\(\s*(?:LC_ALL|LC_CTYPE|0)\s*,\s*"(?:[a-zA-Z][a-z]+|RUS|RU)"`)
+
+func (in *inspection) checkLocale() {
+	if !in.is(cKinds) || in.To != charset.UTF8 || !bytes.Contains(in.text(), []byte("setlocale")) {
 		return
 	}
+	for _, call := range windowsLocale().FindAllIndex(in.text(), -1) {
+		if !in.isRemark(call[0]) {
+			in.report(call[0], Misdeclared, `name the locale ".UTF8" first`, "this locale takes the program's text to be in its code page")
+		}
+	}
+}
+
+func (in *inspection) checkMentions() {
+	if !in.passesBytesOn() {
+		return
+	}
+	in.checkLocale()
 	isOwn := map[*charset.Encoding]bool{in.To: false}
 	for m := range in.mentions() {
 		if _, known := isOwn[m.encoding]; !known {
