@@ -100,7 +100,7 @@ func mergeDecoded(base, ours, theirs Text) (Result, error) {
 		decoded[i] = s.split(text)
 	}
 	target := ours
-	if theirs.Encoding != base.Encoding || len(theirs.bom()) != len(base.bom()) {
+	if theirs.isConversionOf(base) {
 		target = theirs
 	}
 	result := three(decoded[0], decoded[1], decoded[2], len(s.ids))
@@ -111,6 +111,12 @@ func mergeDecoded(base, ours, theirs Text) (Result, error) {
 		return Result{}, ErrEncodings
 	}
 	return result, nil
+}
+
+// isConversionOf is false for a text that only adds the first other characters to ASCII.
+func (t Text) isConversionOf(base Text) bool {
+	extendsASCII := layoutOf(t) == layoutOf(base) && charset.ASCIIPrefix(base.Data) == len(base.Data)
+	return t.Encoding != base.Encoding && !extendsASCII || len(t.bom()) != len(base.bom())
 }
 
 func isCodePage(e *charset.Encoding) bool { return len(e.BOM()) == 0 }

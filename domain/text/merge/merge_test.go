@@ -102,8 +102,9 @@ func TestMergesOfEncodedText(t *testing.T) {
 		"lines that end in NL": {
 			in(t, "ibm037-nl", "a\nb\nc"), in(t, "ibm037-nl", "A\nb\nc"), in(t, "ibm037-nl", "a\nb\nC"), in(t, "ibm037-nl", "A\nb\nC"),
 		},
-		"undecodable bytes": {plain("a\n\xff\nc\n"), plain("\xfe\n\xff\nc\n"), plain("a\n\xff\n"), plain("\xfe\n\xff\n")},
-		"they converted it": {plain("да\nb\nc\n"), plain("да\nb\nнет\n"), in(t, "cp1251", "да\nb\nc\n"), in(t, "cp1251", "да\nb\nнет\n")},
+		"undecodable bytes":   {plain("a\n\xff\nc\n"), plain("\xfe\n\xff\nc\n"), plain("a\n\xff\n"), plain("\xfe\n\xff\n")},
+		"they converted it":   {plain("да\nb\nc\n"), plain("да\nb\nнет\n"), in(t, "cp1251", "да\nb\nc\n"), in(t, "cp1251", "да\nb\nнет\n")},
+		"both added to ASCII": {plain("a\nb\nc\n"), plain("да\nb\nc\n"), in(t, "cp1251", "a\nb\nнет\n"), plain("да\nb\nнет\n")},
 		"we converted it": {
 			in(t, "cp1251", "да\nb\n"), in(t, "utf-16le", "\uFEFFда\nb\n"), in(t, "cp1251", "да\nнет\n"), in(t, "utf-16le", "\uFEFFда\nнет\n"),
 		},
