@@ -26,7 +26,8 @@ const (
 	freeUnexplained = 4
 	unexplainedCost = 3 * nat
 	strongGain      = 20 * nat
-	// maxAssigned is how many lines are priced in each page. The pages are all rivals for the rest.
+	// maxAssigned is how many lines are priced in each page. After those, a line that is much like the
+	// main page's is taken to be in it, and as many others are priced. The pages are all rivals for the rest.
 	maxAssigned = 50_000
 )
 
@@ -205,7 +206,7 @@ func (d *divider) assign(pages []*page) []Section {
 	for n, line := range lines {
 		// A line in doubt is more likely to be in the page that has more lines.
 		for i, count := range counts {
-			if n < maxAssigned {
+			if n < 2*maxAssigned {
 				line.costs[i] += costOf(float64(count+1) / float64(len(lines)+len(pages)))
 			}
 		}
@@ -220,11 +221,11 @@ func (d *divider) assign(pages []*page) []Section {
 func (d *divider) priceLines(pages []*page) (lines []pricedLine, counts []int) {
 	counts = make([]int, len(pages))
 	for at := range highLines(d.data) {
-		if utf8.Valid(d.bytes(at)) {
+		if utf8.Valid(d.bytes(at)) || len(lines) >= maxAssigned && d.familiar.coversMostOf(d.bytes(at), d.main) {
 			continue
 		}
 		line := pricedLine{span: at, costs: make([]ngram.Cost, len(pages))}
-		if len(lines) < maxAssigned {
+		if len(lines) < 2*maxAssigned {
 			s := sampleOf(d.bytes(at))
 			for i, p := range pages {
 				r := d.read(p, s)

@@ -185,3 +185,14 @@ func TestLinesAreJudgedInTheirOwnLanguageWhateverTheNeighboursCallThePage(t *tes
 	require.Len(t, sections, 1)
 	assert.Same(t, found.Encoding, sections[0].Encoding)
 }
+
+func TestAForeignLineIsFoundFarIntoAFile(t *testing.T) {
+	const line = "INSERT INTO t VALUES ('Остаток товара на складе');\n"
+	before := encode(t, "1251", strings.Repeat(line, 51_000))
+	foreign := encode(t, "koi8-r", line)
+	data := slices.Concat(before, foreign, encode(t, "1251", line))
+	sections := detect.Divide(data, detect.Detect(data, nil), nil)
+	require.Len(t, sections, 1)
+	assert.Equal(t, foreign, data[sections[0].Start:sections[0].End])
+	assert.Empty(t, sections[0].Rivals)
+}
