@@ -85,11 +85,11 @@ func (c *Catalog) changeLineEndings(ctx context.Context, in relineInput) (reline
 		return relineResult{}, err
 	}
 	out := relineResult{
-		Path: before.String(), OriginalStyle: before.Style(), NewStyle: in.Style, LinesChanged: before.CRLF,
+		Path: before.String(), OriginalStyle: before.Style(), NewStyle: in.Style, LinesChanged: before.CRLF + before.CR,
 		Changed: receipt.Changed, changed: changedBy(receipt),
 	}
 	if request.Ending == text.CRLF {
-		out.LinesChanged = before.LF + before.Doubled
+		out.LinesChanged = before.LF + before.Doubled + before.CR
 	}
 	return out, nil
 }

@@ -441,6 +441,40 @@ func (s *toolSuite) TestDoubledCarriageReturnsAreMended() {
 	}
 }
 
+func (s *toolSuite) TestTheLineEndingsOfAClassicMacAreChanged() {
+	s.w.Put("a.txt", "one\rtwo\r")
+	r := s.w.OK("change_line_endings", args{"path": "a.txt", "style": "crlf"})
+	s.Contains(r.Text, "from cr to crlf, 2 lines changed")
+	s.Equal("one\r\ntwo\r\n", s.w.Get("a.txt"))
+}
+
+func (s *toolSuite) TestAWholeNewTextIsWrittenAsItDeclares() {
+	const old, code = "# coding: cp1251\n", "print('" + phrase + "')\n"
+	for content, want := range map[string]string{
+		"# coding: utf-8\n" + code:  "# coding: utf-8\n" + code,
+		"# coding: koi8-r\n" + code: in("koi8-r", "# coding: koi8-r\n"+code),
+		code:                        code,
+		old + code + code:           in("cp1251", old+code+code),
+	} {
+		s.w.Put("a.py", in("cp1251", old+code))
+		s.w.OK("write_file", args{"path": "a.py", "content": content})
+		s.Equal(want, s.w.Get("a.py"))
+	}
+	s.w.Put("undeclared.py", in("cp1251", code))
+	s.w.OK("write_file", args{"path": "undeclared.py", "content": code + code})
+	s.Equal(in("cp1251", code+code), s.w.Get("undeclared.py"))
+}
+
+func (s *toolSuite) TestAnEditThatMakesADeclarationFalseSaysSo() {
+	s.w.Put("a.py", in("cp1251", "# coding: cp1251\nx = '"+phrase+"'\n"))
+	edit := func(oldText, newText string) string {
+		return s.w.OK("edit_file", args{"path": "a.py", "edits": []args{{"oldText": oldText, "newText": newText}}}).Text
+	}
+	s.Contains(edit("cp1251", "utf-8"), "the file is still windows-1251")
+	s.NotContains(edit("x =", "y ="), "is still")
+	s.NotContains(edit("utf-8", "cp1251"), "is still")
+}
+
 func (s *toolSuite) TestAnUnknownEncodingStaysDeclared() {
 	before := tree{"plain.py": "# coding: future_fstrings\n", "a.py": "# coding: palmos\n#" + in("cp1251", phrase)}
 	s.w.PutAll(before)

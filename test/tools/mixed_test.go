@@ -70,6 +70,12 @@ func (s *toolSuite) TestAWholeScriptIsWrittenInThePagesOfItsPragmas() {
 	s.Contains(s.w.Refused(fault.Encoding, "write_file", args{"path": "a.rc", "content": simplifiedSection + traditionalSection + "读"}).Text, "line 5")
 }
 
+func (s *toolSuite) TestRewritingAMixedFileKeepsTheBytesOfItsOldLines() {
+	s.w.Put("a.pas", in("euc-kr", koreanComments)+in("gbk", chineseComment))
+	s.w.OK("write_file", args{"path": "a.pas", "content": chineseComment + koreanComments + "// 끝\r\n"})
+	s.Equal(in("gbk", chineseComment)+in("euc-kr", koreanComments+"// 끝\r\n"), s.w.Get("a.pas"))
+}
+
 func (s *toolSuite) TestTextUnderAFalsePragmaKeepsItsPage() {
 	const script = "#pragma code_page(1251)\r\n" + russianComment + "#pragma code_page(1252)\r\n" + russianComment
 	s.w.Put("a.rc", in("cp1251", script))

@@ -21,6 +21,16 @@ type LineEndings struct {
 	Inconsistent []int
 	// Doubled counts the lines that end in CR CR LF. It is set only by a change.
 	Doubled int
+	// CR counts the lines of a classic Mac file, which has no other endings. It too is set only by a change.
+	CR int
+}
+
+// Style names the endings in use.
+func (e LineEndings) Style() string {
+	if e.CR > 0 {
+		return "cr"
+	}
+	return e.Survey.Style()
 }
 
 // rarer returns the ending that fewer lines of a mixed file have.
@@ -75,6 +85,20 @@ func countDoubled(ctx context.Context, stream text.Stream) (lines int, err error
 	return lines, nil
 }
 
+func replacingCRs(ending string) textfile.Transform {
+	return func(ctx context.Context, from text.Stream, to io.Writer) error {
+		for chunk, err := range from.Chunks(ctx, from.Start) {
+			if err == nil {
+				_, err = to.Write(bytes.ReplaceAll(chunk, []byte{'\r'}, []byte(ending)))
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
 // RelineRequest gives every line of a file one ending.
 type RelineRequest struct {
 	Path, Encoding string
@@ -99,6 +123,10 @@ func (s *Service) ChangeLineEndings(ctx context.Context, request RelineRequest) 
 		}
 		relined := func(ctx context.Context, from text.Stream, to io.Writer) error {
 			return from.Relined(ctx, to, request.Ending)
+		}
+		if before.LF+before.CRLF == 0 && file.Encoding.ASCIICompatible() && file.EndsLinesInCR() {
+			before.CR = bytes.Count(file.Bytes(), []byte{'\r'})
+			relined = replacingCRs(request.Ending)
 		}
 		summary := "line endings changed from " + before.Style() + " to " + text.FromString(request.Ending).Endings().Style()
 		write, err := derive(ctx, file, marked(bomOf(file.Encoding, file.BOM), relined), summary, func() error {

@@ -190,6 +190,10 @@ func (s *Session) encodingFor(loc workspace.Location, existing *File, content Co
 		if existing.Binary || existing.Ambiguous && !isASCII {
 			return conventions.Choice{}, existing.RequireCertain()
 		}
+		// A whole new text is written as it declares, if it can be.
+		if declared, ok := existing.redeclared(head); ok && !content.Append && holds(declared.Encoding, content.Text) {
+			return declared, nil
+		}
 		if !existing.Assumed || isASCII {
 			return conventions.Choice{Label: charset.Label{Encoding: existing.Encoding}}, nil
 		}
@@ -199,6 +203,11 @@ func (s *Session) encodingFor(loc workspace.Location, existing *File, content Co
 		}
 	}
 	return s.firstEncoding(loc, head, fits, existing == nil, isASCII), nil
+}
+
+func holds(encoding *charset.Encoding, content string) bool {
+	_, err := encoding.Encode(nil, content)
+	return err == nil
 }
 
 // firstEncoding chooses for a file that is new, or has held only ASCII.
@@ -279,7 +288,7 @@ func (f *File) lineEnding() (ending string, hasAny bool, err error) {
 	stream.End = min(stream.End, f.session.limit.Max)
 	survey, err := stream.Survey(f.session.ctx)
 	hasAny = survey.Endings != text.Endings{}
-	if !hasAny && f.endsLinesInCR() {
+	if !hasAny && f.EndsLinesInCR() {
 		return "\r", true, err
 	}
 	return survey.Uniform(), hasAny, err
@@ -292,8 +301,8 @@ func withEnding(content, ending string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(content, text.CRLF, text.LF), text.LF, ending)
 }
 
-// endsLinesInCR spots a classic Mac file among those without a line feed.
-func (f *File) endsLinesInCR() bool {
+// EndsLinesInCR spots a classic Mac file among those without a line feed.
+func (f *File) EndsLinesInCR() bool {
 	cr := f.Encoding.CR()
 	return bytes.HasSuffix(f.data, cr) || bytes.Count(f.data, cr) > 1
 }
@@ -302,11 +311,12 @@ func (s *Session) replaced(existing *File, c Composition) (blob.Blob, []detect.S
 	if err := s.requireNothingLost(existing, c); err != nil {
 		return blob.Blob{}, nil, err
 	}
-	data, sections, err := encodeSections(existing.writing(c.Encoding), c.text, s.declaredSections(existing, c))
+	var bom []byte
 	if c.BOM {
-		return blob.Of(c.Encoding.BOM(), data), sections, err
+		bom = c.Encoding.BOM()
 	}
-	return blob.Of(data), sections, err
+	data, sections, err := encodeSections(existing.writing(c.Encoding), len(bom), c.text, s.sectionsFor(existing, c))
+	return blob.Of(bom, data), sections, err
 }
 
 // requireNothingLost refuses text that has U+FFFD in the place of bytes which could not be decoded.

@@ -87,7 +87,7 @@ func (f *File) rewrite(editor Editor) (Rewrite, error) {
 		return rewrite, err
 	}
 	if !f.Assumed || rewrite.After.IsASCII() {
-		rewrite.Note = f.trailByteNote(f.Encoding, rewrite.After)
+		rewrite.Note = JoinNotes(f.trailByteNote(f.Encoding, rewrite.After), f.redeclaredNote(rewrite.After))
 		return rewrite, nil
 	}
 	head := rewrite.After.AppendText(nil, text.Span{End: headBytes})
