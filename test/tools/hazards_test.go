@@ -272,6 +272,31 @@ func (s *toolSuite) TestAFileStaysInTheEncodingThatAProgramReadsItIn() {
 	}
 }
 
+func (s *toolSuite) TestAPerlModuleStaysWithTheScriptThatNamesItsEncoding() {
+	files := tree{
+		"index.cgi":         "use Site::Texts;\nrequire './menu.pl';\nprint \"Content-Type: text/html; charset=windows-1251\\n\\n\";\n",
+		"lib/Site/Texts.pm": in("cp1251", phrase), "menu.pl": in("cp1251", phrase),
+	}
+	s.w.PutAll(files)
+	before := s.w.Tree()
+	s.w.Call("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Equal(before, s.w.Tree())
+}
+
+func (s *toolSuite) TestAPatchConvertsOnlyWithWhatItPatches() {
+	patch := func(target string) string {
+		return "--- a/" + target + "\n+++ b/" + target + "\t2004-01-01\n@@ -1 +1,2 @@\n " + phrase + "+x\r\n"
+	}
+	s.w.PutAll(tree{
+		"src/a.c":                in("cp1251", phrase),
+		"patches/own.patch":      in("cp1251", patch("src/a.c")),
+		"patches/upstream.patch": in("cp1251", patch("other.c")),
+	})
+	s.w.Call("convert_encoding", args{"path": ".", "to": "utf-8"})
+	s.Equal(patch("src/a.c"), s.w.Get("patches/own.patch"))
+	s.Equal(in("cp1251", patch("other.c")), s.w.Get("patches/upstream.patch"))
+}
+
 func (s *toolSuite) TestADictionaryStaysInItsCodePage() {
 	const words = "квартал/K\nпоставщик/K\nрасчёт/K\nсверка/I\nсчёт-фактура\n"
 	list := in("cp1251", words)

@@ -125,6 +125,12 @@ func (s *toolSuite) TestAMixedFileIsConvertedOnlyWhenNamed() {
 	s.Equal(tree{"a.txt": koreanComments + chineseComment, "b.txt": "build/\r\nвывод/\r\n", "c.txt": strings.Repeat(russianComment, 21)}, s.w.Tree())
 }
 
+func (s *toolSuite) TestInsistingOnOneEncodingWarnsOfTheLinesInAnother() {
+	s.w.Put("a.txt", in("euc-kr", koreanComments)+in("gbk", chineseComment))
+	r := s.w.OK("convert_encoding", args{"path": "a.txt", "from": "euc-kr", "to": "utf-8", "dryRun": true})
+	s.Contains(r.Text, "check it: it looks as if line 5 is gbk")
+}
+
 func (s *toolSuite) TestADoubtfulFileIsReadButNotConverted() {
 	const box = "╔════╗\r\n╚════╝\r\n"
 	s.w.PutAll(tree{"a.txt": in("cp1251", russianComment), "b.txt": in("cp1251", russianComment), "box.txt": in("cp866", box)})

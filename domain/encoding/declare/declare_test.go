@@ -37,6 +37,10 @@ var declaring = []struct{ name, encoding, text string }{
 	{"a.tex", "cp1251", "\\documentclass[greek,hebrew]{article}\n\\usepackage[«cp1251→utf8»]{inputenx}\n"},
 	{"a.jspx", "gbk", `<jsp:directive.page contentType="text/html;charset=«GBK→UTF-8»" pageEncoding="«GBK→UTF-8»"/>`},
 	{"a.tag", "gbk", `<%@ tag pageEncoding="«GBK→UTF-8»" %>`},
+	{"a.1", "cp1251", ".\\\" -*- coding: «cp1251→utf-8» -*-\n"},
+	{"a.rb", "cp932", "#!/usr/bin/ruby -wK«s→u»\n"},
+	{"a.po", "cp1251", "msgid \"\"\nmsgstr \"\"\n\"Content-Type: text/plain; \"\n\"charset=«CP1251→UTF-8»\\n\"\n\nmsgid \"charset=latin1\"\n"},
+	{"a.po", "latin1", "msgid \"\"\nmsgstr \"Language: de\\nContent-Type: text/plain; charset=«iso-8859-1→utf-8»\\n\"\n"},
 	{"a.erb", "cp1251", "<%# encoding: «windows-1251→utf-8» %>\n"},
 	{"a.pl", "utf-8", "use strict; use utf8;\n"},
 }

@@ -55,6 +55,7 @@ var (
 	}
 	// PostgreSQL reads SET NAMES too, and knows these names.
 	firebird     = &dialect{names: "utf8 " + winPages}
+	rubyOption   = &dialect{names: "u=utf-8 s=cp932 e=euc-jp", exactCase: true}
 	numbered     = &dialect{otherwise: func(to *charset.Encoding, _ bool) string { return CodePage(to) }}
 	unchangeable = &dialect{}
 )

@@ -50,13 +50,13 @@ const (
 var syntaxes = sync.OnceValue(func() []*syntax {
 	const (
 		name    = `([a-z0-9][\w.-]*)`
-		comment = `[ \t\f]*(?:#|//|/\*|--|;|%|\{|\(\*|<!--|<%#|<\?php[ \t]+(?:#|//|/\*)|rem\b)`
+		comment = `[ \t\f]*(?:#|//|/\*|--|;|%|\{|\(\*|<!--|<%#|[.']\\"|<\?php[ \t]+(?:#|//|/\*)|rem\b)`
 		// A mention is no declaration: not "decoding:", "-Dfile.encoding=", or a tag in a string.
 		coding        = `(?:.*?(?:[ \t:;]|-\*-))?(?:en|fileen)?coding[ \t]*[:=][ \t]*`
 		inMarkup      = `(?:\A|[>}])\s*`
 		aspDirective  = `<%\s*@[^%]*?\bcodepage\s*=\s*["']?(\d+)`
 		pageEncoding  = `\bpageencoding\s*=\s*["']` + name
-		catalogHeader = `(?m)^"content-type: text/plain; charset=` + name
+		catalogHeader = `(?m)^(?:msgstr )?"(?:.*[ ;])?charset=` + name
 		podEncoding   = `(?m)^=encoding[ \t]+` + name
 		// mysqldump wraps its statements in comments that only MySQL reads.
 		set = `(?m)^[ \t]*(?:/\*!\d+[ \t]+)?set[ \t]+`
@@ -68,6 +68,7 @@ var syntaxes = sync.OnceValue(func() []*syntax {
 			pattern: `(?m)^[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)`,
 		},
 		{source: "a coding comment", dialect: python, except: pythonKinds, keyword: "coding", scope: twoLines, pattern: `(?m)^` + comment + coding + name},
+		{source: "Ruby's -K", dialect: rubyOption, kinds: "rb cgi", keyword: "ruby", pattern: `\A#!.*ruby.* -\w*k([seu])`},
 		{
 			source: "{$codepage}", dialect: freePascal, kinds: pascalKinds, keyword: "$codepage", anywhere: true, certain: true,
 			pattern: `(?m)(?:^|[};])[ \t]*(?:\{|\(\*)\$codepage[ \t]+` + name,
@@ -100,7 +101,7 @@ var syntaxes = sync.OnceValue(func() []*syntax {
 		{source: "the catalog's header", dialect: gettext, keyword: "msgstr", scope: firstMessage, pattern: catalogHeader},
 		{
 			// Years of translators may be listed before it.
-			source: "the catalog's header", dialect: gettext, kinds: "po pot", keyword: "content-type", scope: firstMessage, anywhere: true,
+			source: "the catalog's header", dialect: gettext, kinds: "po pot", keyword: "charset=", scope: firstMessage, anywhere: true,
 			pattern: catalogHeader,
 		},
 		{

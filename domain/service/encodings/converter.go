@@ -202,6 +202,9 @@ func (c converter) transcode(ctx context.Context, file *textfile.File, named boo
 		out.State = Unchanged
 		return err
 	}
+	if c.from.Encoding != nil && out.Reason == "" {
+		out.Reason = overruledLines(ctx, file)
+	}
 	out.State = Converted
 	out.write = &write
 	out.hasBOM = withBOM

@@ -95,6 +95,7 @@ func keepUnitsTogether(files []Conversion, to *charset.Encoding) {
 			}
 		}
 	}
+	holdPatches(files, byPath)
 }
 
 // releaseDeclared drops the hazard of having no declaration from the files that are included only by
@@ -139,13 +140,15 @@ func (in inclusions) anchors(files []Conversion, to *charset.Encoding) (anchors 
 	}
 	for i := range files {
 		file := &files[i]
-		stays := file.State != Converted && file.State != Unchanged
-		if stays && (governed[file] || slices.ContainsFunc(file.Hazards, isUndeclared)) {
+		if file.stays() && (governed[file] || slices.ContainsFunc(file.Hazards, isUndeclared)) {
 			anchors = append(anchors, anchor{file: file, cause: file.baseName() + ", which stays as it is"})
 		}
 	}
 	return anchors
 }
+
+// stays reports that the file will not be in the new encoding.
+func (c *Conversion) stays() bool { return c.State != Converted && c.State != Unchanged }
 
 func (c *Conversion) baseName() string { return path.Base(strings.ReplaceAll(c.Path, `\`, "/")) }
 

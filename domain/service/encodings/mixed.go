@@ -50,6 +50,19 @@ func requireUnmixed(ctx context.Context, file *textfile.File, insisted bool) err
 	return err
 }
 
+// overruledLines warns of the lines that detection is sure of, where the caller has insisted on
+// another encoding. It returns "" if there are none, or the file is too large to look through again.
+func overruledLines(ctx context.Context, file *textfile.File) string {
+	if !file.Whole() {
+		return ""
+	}
+	passages, _ := file.PassagesThat(ctx, isSure) // A whole file is in memory.
+	if len(passages) == 0 {
+		return ""
+	}
+	return "check it: it looks as if " + passages.String()
+}
+
 // doubtAbout shows the first line that may be in another encoding, for the caller to judge.
 func doubtAbout(ctx context.Context, file *textfile.File, passages textfile.Passages) error {
 	first := passages[0]

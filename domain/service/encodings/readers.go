@@ -1,9 +1,11 @@
 package encodings
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
 )
@@ -36,6 +38,20 @@ func holdInputs(files []Conversion, byPath map[string]*Conversion, to *charset.E
 			isKept := func(e *charset.Encoding) bool { return e != to && slices.Contains(file.ties.readings, e) }
 			if i := slices.IndexFunc(input.Encodings, isKept); i >= 0 {
 				file.hold(fmt.Sprintf("%s may read it as %s", program.baseName(), input.Encodings[i]), "change that name in its code first")
+			}
+		}
+	}
+}
+
+// holdPatches holds back each patch for a file that stays in its encoding, or is not among these.
+func holdPatches(files []Conversion, byPath map[string]*Conversion) {
+	for i := range files {
+		patch := &files[i]
+		for _, name := range patch.ties.patched {
+			_, stripped, _ := strings.Cut(name, "/") // as patch -p1 reads it
+			target := cmp.Or(findIncluded(byPath, patch.Path, name), findIncluded(byPath, patch.Path, stripped))
+			if target == nil || target.stays() {
+				patch.hold(fmt.Sprintf("it must have the same encoding as %s, which is not converted with it", path.Base(name)), "convert that file with it, or leave both")
 			}
 		}
 	}

@@ -16,7 +16,9 @@ type ties struct {
 	// shown are the texts that it has an installer show.
 	shown    []string
 	mentions toolchain.Mentions
-	// declared is what the file says its encoding is.
+	// patched are the files whose text it has to match.
+	patched []string
+	// declared is the encoding that the file gives itself and what it includes.
 	declared *charset.Encoding
 	// readings are the encodings that give its text.
 	readings []*charset.Encoding
@@ -39,13 +41,16 @@ func tiesOf(file *textfile.File) ties {
 		resources: toolchain.Resources(name, text),
 		shown:     toolchain.ShownByInstaller(name, text),
 		mentions:  toolchain.MentionsIn(name, text),
-		declared:  own.Encoding,
+	}
+	if toolchain.DeclaresForIncludes(name) {
+		t.declared = own.Encoding
 	}
 	if file.Assumed {
 		t.definesDictionary = toolchain.DefinesDictionary(name, text)
 		return t
 	}
 	t.readings = append(slices.Clone(file.Equivalent), file.Encoding)
+	t.patched = toolchain.Patched(name, text)
 	t.dependsOnPage = own.Encoding == nil && !file.BOM && toolchain.DependsOnPage(name, text)
 	if file.Encoding != charset.UTF8 {
 		t.definesDictionary = toolchain.DefinesDictionary(name, text)

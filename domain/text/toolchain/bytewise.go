@@ -1,10 +1,12 @@
 package toolchain
 
 import (
+	"bytes"
 	"iter"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/scripthold/scripthold/domain/encoding/charset"
 	"github.com/scripthold/scripthold/domain/text/syntax"
 )
 
@@ -81,6 +83,25 @@ func (in *inspection) checkAlphabets() {
 		if size := in.measure(text); size.grows() && size.now == utf8.RuneCount(text) {
 			in.report(literal.Start, Bytewise, bytewiseCure, "the literal lists characters, which would no longer be one byte each")
 		}
+	}
+}
+
+// byteClass matches a line of Perl, PHP or Lua that matches or replaces one of several letters beyond ASCII.
+var byteClass = pattern(`(?:[=!]~|\b[sm]/|\b(?:split|preg_\w+|eregi?\w*|gsub|g?match|find)\b).*\[[^\]\s'"]*[^[:ascii:]][^\]'"]*\]` +
+	`|\b(?:tr|y)/[^/]*[^[:ascii:]]` +
+	`|\bstrtr\s*\(.+,\s*['"][^'"]*[^[:ascii:]][^'"]*['"]\s*,`)
+
+func (in *inspection) checkByteClasses() {
+	if in.is(pythonKinds) || !in.From.SingleByte() || in.To.SingleByte() {
+		return
+	}
+	offset := 0
+	for line := range bytes.Lines(in.withoutManual()) {
+		if at := charset.ASCIIPrefix(line); at < len(line) && !in.full() && !in.isRemark(offset+at) && byteClass().Match(line) {
+			in.report(offset, Bytewise, "have the code work on Unicode, and name the file to convert it",
+				"the code matches or replaces letters as single bytes, which they would no longer be")
+		}
+		offset += len(line)
 	}
 }
 

@@ -24,6 +24,7 @@ type fixedForm struct {
 
 var fixedForms = []fixedForm{
 	{kinds: "f for f77 ftn", commentMarks: "Cc*!", remark: "!", lastColumn: 72, width: 80},
+	{kinds: "f90 f95 f03 f08", commentMarks: "!", remark: "!", lastColumn: 132, width: 132},
 	{kinds: cobolKinds, indicator: 6, commentMarks: "*/", remark: "*>", lastColumn: 72, width: 80},
 	{kinds: "rpg rpgle sqlrpgle", indicator: 6, commentMarks: "*", remark: "//", lastColumn: 80, width: 112},
 	{kinds: "jcl", indicator: 2, commentMarks: "*", lastColumn: 71, width: 80},

@@ -10,7 +10,7 @@ import (
 
 // declaringKinds may declare their encoding in a way that cannot be updated, or must declare it.
 const declaringKinds = pascalKinds + " " + resourceKinds + " " + xmlKinds + " " + scriptKinds + " " + perlKinds +
-	" asp asa tex ltx sty cls sql dump ddl mysql pgsql po pot pod t xs rd texi texinfo txi vim"
+	" asp asa jsp tex ltx sty cls sql dump ddl mysql pgsql po pot pod t xs rd texi texinfo txi vim"
 
 // checkDeclarations finds what would go on telling the file's tools of the old encoding.
 func (in *inspection) checkDeclarations() {
@@ -80,6 +80,9 @@ func (in *inspection) checkUndeclared() {
 	case in.is("asp inc") && bytes.Contains(in.text(), []byte("<%")):
 		in.report(at, Misdeclared, "add <%@ CODEPAGE=… %> with its present code page first, which is then updated",
 			"ASP reads a page without CODEPAGE in the server's code page")
+	case in.is("jsp") && !in.BOM && in.Build.Setting.Encoding == nil:
+		in.report(at, Misdeclared, `add <%@ page pageEncoding="…" %> with its present encoding first, which is then updated`,
+			"a JSP that declares no encoding is read as Latin-1")
 	case in.is("asa"):
 		in.report(at, Misdeclared, "set the site's code page to 65001 in IIS, and accept the hazard", "ASP reads this file in the site's code page")
 	case in.is(resourceKinds) && isResourceScript(in.text()):

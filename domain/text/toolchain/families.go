@@ -12,6 +12,9 @@ const makefiles = "makefile gnumakefile makefile.am makefile.in"
 // plainElements are XML elements that hold no others.
 const plainElements = `(?:\s*<\w+>[^<]*</\w+>)*\s*`
 
+// compilerProperty starts the name of a property that is about Java's sources.
+const compilerProperty = `[\w.]*(?:source|src|compil|javac)[\w.]*`
+
 var families = []*Family{
 	{
 		sources:  pascalKinds,
@@ -36,16 +39,18 @@ var families = []*Family{
 	},
 	{
 		sources:  "java",
-		projects: "pom.xml build.gradle build.gradle.kts build.xml",
-		nested:   ".settings/org.eclipse.core.resources.prefs nbproject/project.properties",
+		projects: "pom.xml build.gradle build.gradle.kts build.xml build.properties",
+		nested:   ".settings/org.eclipse.core.resources.prefs nbproject/project.properties build/build.xml ant/build.xml",
 		options: []*option{
 			newOption("project.build.sourceEncoding", `<project\.build\.sourceEncoding>\s*([\w-]+)`, nil),
 			newOption("options.encoding", `(?m)^(?:/?[^/\n])*?options\.encoding\s*=\s*["']([\w-]+)`, nil),
 			newOption("maven-compiler-plugin", `maven-compiler-plugin</artifactId>`+plainElements+`<configuration>`+plainElements+`<encoding>\s*([\w-]+)`, nil),
 			newOption("javac", `<javac\s[^>]*?\bencoding\s*=\s*["']([\w-]+)`, nil),
-			newOption("encoding", `<property\s+name="(?:[\w.]*(?:source|src|compil|javac)[\w.]*)?enc(?:oding)?"\s+value="([\w-]+)`, nil),
+			newOption("encoding", `<property\s+name="(?:`+compilerProperty+`)?enc(?:oding)?"\s+value="([\w-]+)`, nil),
 			newOption("encoding/<project>", `(?m)^encoding/<project>=([\w-]+)`, nil),
 			newOption("source.encoding", `(?m)^source\.encoding=([\w-]+)`, nil),
+			newOption("encoding", `(?m)^`+compilerProperty+`encoding[ \t]*=[ \t]*([\w-]+)`, nil),
+			newOption(".enc", `(?m)^`+compilerProperty+`enc[ \t]*=[ \t]*([\w-]+)`, nil),
 		},
 	},
 	{
@@ -61,8 +66,18 @@ var families = []*Family{
 	rFamily,
 	{
 		sources:  phpKinds + " html htm shtml",
-		projects: ".htaccess",
-		options:  []*option{newOption("AddDefaultCharset", `(?im)^[ \t]*AddDefaultCharset[ \t]+([\w-]+)`, nil)},
+		projects: ".htaccess httpd.conf nginx.conf php.ini .user.ini",
+		options: []*option{
+			newOption("AddDefaultCharset", `(?im)^[ \t]*AddDefaultCharset[ \t]+([\w-]+)`, nil),
+			newOption("AddCharset", `(?im)^[ \t]*AddCharset[ \t]+([\w-]+).*\b(?:html?|php)\b`, nil),
+			newOption("default_charset", `(?im)^[ \t]*(?:php_(?:admin_)?value[ \t]+)?default_charset[ \t="']+([\w-]+)`, nil),
+			newOption("charset", `(?m)^(?:[^#\n]*[{;])?[ \t]*charset[ \t]+([\w-]+)[ \t]*;`, nil),
+		},
+	},
+	{
+		sources: "jsp jspf",
+		nested:  "WEB-INF/web.xml",
+		options: []*option{newOption("page-encoding", `<page-encoding>\s*([\w-]+)`, nil)},
 	},
 }
 

@@ -15,6 +15,8 @@ type inclusion struct {
 	pattern func() *regexp.Regexp
 	// extension is that of a name which has none.
 	extension string
+	// modules says that a name has :: for a slash, and is also looked for below lib.
+	modules bool
 	// remark, if set, starts the lines that are comments.
 	remark string
 }
@@ -31,6 +33,8 @@ var inclusions = []inclusion{
 	{kinds: "asp asa inc shtml html htm", mark: "<!--", pattern: pattern(`(?i)#include[ \t]+(?:file|virtual)[ \t]*=[ \t]*"([^"]+)"`)},
 	{kinds: phpKinds + " inc", mark: "include", pattern: phpInclusion},
 	{kinds: phpKinds + " inc", mark: "require", pattern: phpInclusion},
+	{kinds: perlKinds, mark: "use ", pattern: pattern(`(?:^|;)\s*use +([A-Z][\w:]*)`), extension: ".pm", modules: true, remark: "#"},
+	{kinds: perlKinds, mark: "require", pattern: pattern(`\brequire[ (]*["'](?:\$\w+/)?([\w./-]+\.\w+)["']`), remark: "#"},
 	{kinds: resourceKinds, mark: "#include", pattern: pattern(`#include[ \t]+"([^"]+)"`)},
 }
 
@@ -42,9 +46,12 @@ var installerTexts = []inclusion{
 	{kinds: "iss", remark: ";", pattern: pattern(`(?i)\b(?:License|InfoBefore|InfoAfter)File[ \t]*[=:]` + installerPath)},
 }
 
-// Includes returns the paths, as written but with slashes, of the files that would be read in the
-// encoding which this one declares. text must be ASCII-compatible.
+// Includes returns the paths, as written but with slashes, of the files whose text becomes part of
+// this one's program or page. text must be ASCII-compatible.
 func Includes(name string, text []byte) []string { return pathsBy(inclusions, name, text) }
+
+// DeclaresForIncludes is false for Perl, whose files each declare only their own encoding.
+func DeclaresForIncludes(name string) bool { return !listed(perlKinds, kindOf(name)) }
 
 // ShownByInstaller returns the paths of the licences and other texts that a script of NSIS or Inno
 // Setup shows. Those are read in a code page unless they have a byte order mark.
@@ -72,6 +79,10 @@ func (in inclusion) paths(text []byte) (paths []string) {
 			included := strings.ReplaceAll(strings.TrimSpace(string(match[1])), `\`, "/")
 			if path.Ext(included) == "" {
 				included += in.extension
+			}
+			if in.modules {
+				included = strings.ReplaceAll(included, "::", "/")
+				paths = append(paths, "lib/"+included)
 			}
 			paths = append(paths, included)
 		}

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ type Input struct {
 
 var fileName = pattern(`\w[\w./\\-]*\.[a-zA-Z]\w{0,4}\b`)
 
-// inputs returns the files named on the line of a mention, and the data files named anywhere in the code.
+// inputs returns the files named on the line of a mention, and the data files named in any string.
 func (in *inspection) inputs(mentions []mention) (inputs []Input) {
 	if len(mentions) == 0 {
 		return nil
@@ -41,7 +42,8 @@ func (in *inspection) inputs(mentions []mention) (inputs []Input) {
 		for _, name := range fileName().FindAllIndex(line, -1) {
 			path := string(line[name[0]:name[1]])
 			encodings := byLine[in.lineAt(offset)]
-			if encodings == nil && listed(inputKinds, kindOf(path)) {
+			isQuoted := bytes.ContainsAny(line[:name[0]], `"'`)
+			if encodings == nil && isQuoted && listed(inputKinds, kindOf(path)) {
 				encodings = all
 			}
 			if encodings != nil && !in.isRemark(offset+name[0]) {

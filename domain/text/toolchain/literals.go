@@ -27,8 +27,10 @@ func (in *inspection) checkLiterals() {
 	case in.is(pascalKinds) && in.isPascal() && !in.delphiConverts():
 		in.checkPascal()
 		in.checkAlphabets()
-	case in.is(phpKinds + " " + perlKinds + " " + pythonKinds):
+	case in.is(phpKinds + " " + perlKinds + " " + pythonKinds + " lua"):
 		in.checkAlphabets()
+		in.checkByteClasses()
+		in.checkEncodedOutput()
 	default:
 		in.checkSizedFields()
 	}

@@ -108,6 +108,22 @@ func (in *inspection) checkLocale() {
 	}
 }
 
+// perlEncoder matches the ways in which Perl turns characters into UTF-8.
+var perlEncoder = pattern(`(?i):utf8\b|:encoding\(utf-?8|\bencode_(?:utf8|json)\b|\bencode\s*\(\s*['"]utf-?8`)
+
+// checkEncodedOutput finds Perl that works because its bytes are also the characters of Latin-1.
+func (in *inspection) checkEncodedOutput() {
+	if !in.is(perlKinds) || !isLatin1(in.From) || in.To != charset.UTF8 || !in.hasTextInCode() {
+		return
+	}
+	for _, call := range perlEncoder().FindAllIndex(in.withoutManual(), -1) {
+		if !in.isRemark(call[0]) {
+			in.report(call[0], Misdeclared, "name the file to convert it, and add use utf8", "Perl would take each byte of its text for a character, and encode it again")
+			return
+		}
+	}
+}
+
 func (in *inspection) checkMentions() {
 	if !in.passesBytesOn() {
 		return

@@ -2,8 +2,6 @@ package toolchain
 
 import (
 	"iter"
-	"regexp"
-	"slices"
 	"unicode"
 
 	"github.com/scripthold/scripthold/domain/text/syntax"
@@ -36,31 +34,6 @@ func (in *inspection) code() iter.Seq[[]byte] {
 			if region.Kind == syntax.Code && !yield(in.text()[region.Start:region.End]) {
 				return
 			}
-		}
-	}
-}
-
-// A sizedField is a way to declare a text of fixed size right before its value.
-type sizedField struct {
-	kinds string
-	// pattern matches the code before the literal. Its one group is the size.
-	pattern func() *regexp.Regexp
-}
-
-var sizedFields = []sizedField{
-	{kinds: cobolKinds, pattern: pattern(`(?i)\bpic(?:ture)?\s+(?:is\s+)?x\((\d+)\)\s+value\s+(?:is\s+)?$`)},
-	{kinds: fortranKinds, pattern: pattern(`(?i)\bcharacter\s*(?:\*|\(\s*(?:len\s*=)?)\s*(\d+)[^\n=/]*[=/]\s*$`)},
-}
-
-func (in *inspection) checkSizedFields() {
-	i := slices.IndexFunc(sizedFields, func(field sizedField) bool { return in.is(field.kinds) })
-	if i < 0 || in.From.UnitSize() > 1 {
-		return
-	}
-	for literal := range in.literals() {
-		if match := sizedFields[i].pattern().FindSubmatch(in.before(literal)); match != nil {
-			content := in.content(literal, in.text()[literal.Start])
-			in.checkRoom(literal.Start, in.measure(content), number(string(match[1])))
 		}
 	}
 }

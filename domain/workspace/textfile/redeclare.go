@@ -42,5 +42,5 @@ func (f *File) redeclaredNote(after *text.Document) string {
 	if !changed || bytes.Equal(choice.Encoding.Decode(nil, bytes.Join(after.Source(), nil)), after.Text()) {
 		return ""
 	}
-	return fmt.Sprintf("the file is still %s, but by %s its tools now read it as %s; convert it to that", f.Encoding, choice.Source, choice.Encoding)
+	return fmt.Sprintf("the file is still %s, but its tools will now read it as %s, so convert it to that", f.Encoding, choice.Encoding)
 }
