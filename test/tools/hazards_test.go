@@ -468,6 +468,7 @@ func (s *toolSuite) TestDoubledCarriageReturnsAreMended() {
 
 func (s *toolSuite) TestTheLineEndingsOfAClassicMacAreChanged() {
 	s.w.Put("a.txt", "one\rtwo\r")
+	s.Equal("cr", s.w.OK("detect_line_endings", args{"path": "a.txt"}).Str("style"))
 	r := s.w.OK("change_line_endings", args{"path": "a.txt", "style": "crlf"})
 	s.Contains(r.Text, "from cr to crlf, 2 lines changed")
 	s.Equal("one\r\ntwo\r\n", s.w.Get("a.txt"))
@@ -485,9 +486,21 @@ func (s *toolSuite) TestAWholeNewTextIsWrittenAsItDeclares() {
 		s.w.OK("write_file", args{"path": "a.py", "content": content})
 		s.Equal(want, s.w.Get("a.py"))
 	}
-	s.w.Put("undeclared.py", in("cp1251", code))
-	s.w.OK("write_file", args{"path": "undeclared.py", "content": code + code})
-	s.Equal(in("cp1251", code+code), s.w.Get("undeclared.py"))
+}
+
+func (s *toolSuite) TestOnlyATrueChangeOfDeclarationChangesTheEncoding() {
+	const remark, pragmas = "// Encoding: Windows-1251 is what the bank sends.\r\n", "#pragma code_page(1251)\r\n#pragma code_page(866)\r\n"
+	for name, c := range map[string]struct{ before, added, after string }{
+		"undeclared.py": {"cp1251", "pass\r\n", "cp1251"},
+		"first.pl":      {"cp1251", "use utf8;\r\n", "utf-8"},
+		"remark.go":     {"utf-8", remark, "utf-8"},
+		"remark.c":      {"utf-8", remark, "utf-8"},
+		"quoted.txt":    {"koi8-r", pragmas, "koi8-r"},
+	} {
+		s.w.Put(name, in(c.before, phrase))
+		s.w.OK("write_file", args{"path": name, "content": c.added + phrase})
+		s.Equal(in(c.after, c.added+phrase), s.w.Get(name), name)
+	}
 }
 
 func (s *toolSuite) TestAnEditThatMakesADeclarationFalseSaysSo() {

@@ -71,7 +71,7 @@ func (s *toolSuite) TestAWholeScriptIsWrittenInThePagesOfItsPragmas() {
 }
 
 func (s *toolSuite) TestRewritingAMixedFileKeepsTheBytesOfItsOldLines() {
-	s.w.Put("a.pas", in("euc-kr", koreanComments)+in("gbk", chineseComment))
+	s.w.Put("a.pas", in("euc-kr", koreanComments)+in("gbk", strings.TrimSpace(chineseComment)))
 	s.w.OK("write_file", args{"path": "a.pas", "content": chineseComment + koreanComments + "// 끝\r\n"})
 	s.Equal(in("gbk", chineseComment)+in("euc-kr", koreanComments+"// 끝\r\n"), s.w.Get("a.pas"))
 }

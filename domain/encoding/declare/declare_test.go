@@ -90,6 +90,9 @@ func TestMentionsAreNoDeclarations(t *testing.T) {
 		"data.xml":      "<pages>" + strings.Repeat("<a/>\n", declare.Window) + "<meta charset='gbk'/>",
 		"open.el":       ";; Local Variables:\n;; End:\n(f)\n;; coding: gbk\n",
 		"Manual.pm":     "=head1 SYNOPSIS\n\n  use utf8;\n\n=cut\n# use strict; use utf8;\n",
+		"socket.rb":     "#!/usr/bin/ruby -rsocket -rrake\n",
+		"headless.po":   "msgid \"a\"\nmsgstr \"Add charset=koi8-r to it\"\n",
+		"stamp.sh":      "a\nb\necho \"# vim: set fileencoding=koi8-r :\" >>\"$1\"\n",
 		"query.php":     "<?php mysql_query('SET NAMES cp1251');\n",
 	} {
 		assert.Empty(t, declare.All(name, []byte(text)), name)

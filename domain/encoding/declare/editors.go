@@ -24,9 +24,10 @@ var (
 		return regexp.MustCompile(`local variables:.*\n(?:.*\n)*?(?:[^\w\n]*|@c |dnl |rem )coding:[ \t]*([a-z0-9][\w.-]*).*\n(?:.*\n)*?.*\bend:`)
 	})
 
-	modeline     = &syntax{source: "Vim's modeline", dialect: python}
+	modeline = &syntax{source: "Vim's modeline", dialect: python}
+	// Only comment marks may come before it, since the rest of a line could be a program's string.
 	fileEncoding = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)(?:^|[ \t])(?:vim?|ex):(?:.*[ \t:])?(?:fileencoding|fenc)=([a-z0-9][\w.-]*)`)
+		return regexp.MustCompile(`(?m)^[^\w\n]*(?:vim?|ex):(?:.*[ \t:])?(?:fileencoding|fenc)=([a-z0-9][\w.-]*)`)
 	})
 )
 

@@ -56,7 +56,7 @@ var syntaxes = sync.OnceValue(func() []*syntax {
 		inMarkup      = `(?:\A|[>}])\s*`
 		aspDirective  = `<%\s*@[^%]*?\bcodepage\s*=\s*["']?(\d+)`
 		pageEncoding  = `\bpageencoding\s*=\s*["']` + name
-		catalogHeader = `(?m)^(?:msgstr )?"(?:.*[ ;])?charset=` + name
+		catalogHeader = `(?m)^(?:msgstr )?"(?:.*text/plain;)? ?charset=` + name
 		podEncoding   = `(?m)^=encoding[ \t]+` + name
 		// mysqldump wraps its statements in comments that only MySQL reads.
 		set = `(?m)^[ \t]*(?:/\*!\d+[ \t]+)?set[ \t]+`
@@ -68,7 +68,7 @@ var syntaxes = sync.OnceValue(func() []*syntax {
 			pattern: `(?m)^[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)`,
 		},
 		{source: "a coding comment", dialect: python, except: pythonKinds, keyword: "coding", scope: twoLines, pattern: `(?m)^` + comment + coding + name},
-		{source: "Ruby's -K", dialect: rubyOption, kinds: "rb cgi", keyword: "ruby", pattern: `\A#!.*ruby.* -\w*k([seu])`},
+		{source: "Ruby's -K", dialect: rubyOption, kinds: "rb cgi", keyword: "ruby", matchesCase: true, pattern: `\A#!.*ruby.* -[dw]*K([seuSEU])`},
 		{
 			source: "{$codepage}", dialect: freePascal, kinds: pascalKinds, keyword: "$codepage", anywhere: true, certain: true,
 			pattern: `(?m)(?:^|[};])[ \t]*(?:\{|\(\*)\$codepage[ \t]+` + name,

@@ -19,7 +19,8 @@ const (
 	lowestLetter = 0xa0
 )
 
-// validByChance takes nonsense in UTF-8, and a project that uses the encoding in which it is not.
+// validByChance returns the legacy reading of valid UTF-8, if the text makes no words as UTF-8 and
+// the project uses that legacy encoding.
 func validByChance(data []byte, from int, around Surroundings) (Result, bool) {
 	if around == nil || !couldBeByChance(data[from:]) {
 		return Result{}, false

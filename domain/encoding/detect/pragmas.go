@@ -9,10 +9,6 @@ import (
 	"github.com/scripthold/scripthold/domain/encoding/charset"
 )
 
-// PragmaWord is in every text that [DeclaredSections] finds some in. It starts with a rare byte, for
-// which a search is quickest.
-const PragmaWord = "_page"
-
 // A Windows resource script may change its code page for each language that it holds.
 var codePagePragma = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[ \t]*#[ \t]*pragma[ \t]+code_page[ \t]*\([ \t]*(\d+)[ \t]*\)`)
@@ -22,7 +18,8 @@ var codePagePragma = sync.OnceValue(func() *regexp.Regexp {
 func DeclaredSections(data []byte) []Section {
 	var sections []Section
 	for from := 0; ; {
-		at := bytes.Index(data[from:], []byte(PragmaWord))
+		// A search is quickest for text that starts with a rare byte.
+		at := bytes.Index(data[from:], []byte("_page"))
 		if at < 0 {
 			break
 		}

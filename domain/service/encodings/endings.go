@@ -21,7 +21,7 @@ type LineEndings struct {
 	Inconsistent []int
 	// Doubled counts the lines that end in CR CR LF. It is set only by a change.
 	Doubled int
-	// CR counts the lines of a classic Mac file, which has no other endings. It too is set only by a change.
+	// CR counts the lines of a classic Mac file, which has no other endings.
 	CR int
 }
 
@@ -47,7 +47,11 @@ func survey(ctx context.Context, file *textfile.File) (LineEndings, error) {
 		return LineEndings{}, err
 	}
 	counted, err := file.Legible().Survey(ctx)
-	return LineEndings{Location: file.Location, Survey: counted}, fault.At(file.Location, err)
+	found := LineEndings{Location: file.Location, Survey: counted}
+	if counted.LF+counted.CRLF == 0 && file.Encoding.ASCIICompatible() && file.EndsLinesInCR() {
+		found.CR = bytes.Count(file.Bytes(), []byte{'\r'})
+	}
+	return found, fault.At(file.Location, err)
 }
 
 // DetectLineEndings counts a file's line endings, and lists up to limit of the odd ones after the first skip.
@@ -124,8 +128,7 @@ func (s *Service) ChangeLineEndings(ctx context.Context, request RelineRequest) 
 		relined := func(ctx context.Context, from text.Stream, to io.Writer) error {
 			return from.Relined(ctx, to, request.Ending)
 		}
-		if before.LF+before.CRLF == 0 && file.Encoding.ASCIICompatible() && file.EndsLinesInCR() {
-			before.CR = bytes.Count(file.Bytes(), []byte{'\r'})
+		if before.CR > 0 {
 			relined = replacingCRs(request.Ending)
 		}
 		summary := "line endings changed from " + before.Style() + " to " + text.FromString(request.Ending).Endings().Style()

@@ -13,8 +13,8 @@ import (
 // maxLineByLine is the largest mixed file that is converted line by line.
 const maxLineByLine = 8 << 20
 
-// passagesToConvert returns those of a mixed file that is to be converted line by line, or nil. That
-// takes a caller who names the file and leaves its encodings to detection, and no line in doubt.
+// passagesToConvert returns a mixed file's lines in other encodings, if the file is to be converted line
+// by line. For that the caller must name the file and no source encoding, and no line may be in doubt.
 func (c converter) passagesToConvert(ctx context.Context, file *textfile.File, named bool) textfile.Passages {
 	if !named || c.from.Encoding != nil || !file.Whole() || file.Info.Size > maxLineByLine {
 		return nil

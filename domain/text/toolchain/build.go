@@ -117,7 +117,11 @@ func (f *Family) DescribedBy(name string) bool {
 // Nested returns the paths of the family's project files that speak for the directory above their own.
 func (f *Family) Nested() []string { return strings.Fields(f.nested) }
 
-var xmlComment = pattern(`(?s)<!--.*?-->`)
+var (
+	xmlComment = pattern(`(?s)<!--.*?-->`)
+	// nginxLocation matches the settings for only a part of a site.
+	nginxLocation = pattern(`\blocation\b[^{};]*\{[^}]*\}`)
+)
 
 // Read returns what one of the family's project files says.
 func (f *Family) Read(name string, text []byte) Build {
@@ -130,6 +134,9 @@ func (f *Family) Read(name string, text []byte) Build {
 	}
 	if kindOf(name) == "xml" {
 		text = xmlComment().ReplaceAll(text, nil)
+	}
+	if name == "nginx.conf" {
+		text = nginxLocation().ReplaceAll(text, nil)
 	}
 	var settings []Setting
 	lower := charset.LowerASCII(text)

@@ -14,9 +14,9 @@ import (
 
 // byteRoutines are those of a language's library that count or take apart the bytes of a text.
 type byteRoutines struct {
-	// counting are given the text's length after it.
+	// counting names the routines that take a text and then its length.
 	counting string
-	// splitting are the parameters that are read as single bytes.
+	// splitting names the parameters, as routine#position, whose text is read as single bytes.
 	splitting string
 }
 
@@ -86,10 +86,18 @@ func (in *inspection) checkAlphabets() {
 	}
 }
 
+// These are the parts of byteClass.
+const (
+	classBeyondASCII = `\[[^\]\s'"]*[^[:ascii:]][^\]'"]*\]`
+	perlOperatorLead = `(?:^|[=!]~|[;({]|\b(?:if|unless|split|and|or)\b)\s*`
+	perlMatch        = perlOperatorLead + `[ms]?/(?:[^/\\]|\\.)*` + classBeyondASCII + `[^/]*/`
+	perlTranslation  = perlOperatorLead + `(?:tr|y)/[^/\s]*[^[:ascii:]][^/\s]*/[^/]*/`
+	matchingCall     = `\b(?:preg_\w+|eregi?\w*|split|gsub|g?match|find)\s*\(\s*(?:[\w$]+\s*,\s*)?['"][^'"]*` + classBeyondASCII
+	phpTranslation   = `\bstrtr\s*\(.+,\s*['"][^'"]*[^[:ascii:]][^'"]*['"]\s*,`
+)
+
 // byteClass matches a line of Perl, PHP or Lua that matches or replaces one of several letters beyond ASCII.
-var byteClass = pattern(`(?:[=!]~|\b[sm]/|\b(?:split|preg_\w+|eregi?\w*|gsub|g?match|find)\b).*\[[^\]\s'"]*[^[:ascii:]][^\]'"]*\]` +
-	`|\b(?:tr|y)/[^/]*[^[:ascii:]]` +
-	`|\bstrtr\s*\(.+,\s*['"][^'"]*[^[:ascii:]][^'"]*['"]\s*,`)
+var byteClass = pattern(strings.Join([]string{perlMatch, perlTranslation, matchingCall, phpTranslation}, "|"))
 
 func (in *inspection) checkByteClasses() {
 	if in.is(pythonKinds) || !in.From.SingleByte() || in.To.SingleByte() {

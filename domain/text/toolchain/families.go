@@ -13,7 +13,7 @@ const makefiles = "makefile gnumakefile makefile.am makefile.in"
 const plainElements = `(?:\s*<\w+>[^<]*</\w+>)*\s*`
 
 // compilerProperty starts the name of a property that is about Java's sources.
-const compilerProperty = `[\w.]*(?:source|src|compil|javac)[\w.]*`
+const compilerProperty = `(?:[\w.]*\.)?(?:source|src|compil|javac)[\w.]*`
 
 var families = []*Family{
 	{

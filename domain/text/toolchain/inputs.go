@@ -39,10 +39,11 @@ func (in *inspection) inputs(mentions []mention) (inputs []Input) {
 		all = appendNew(all, m.encoding)
 	}
 	for offset, line := range in.lines() {
+		firstQuote := bytes.IndexAny(line, `"'`)
 		for _, name := range fileName().FindAllIndex(line, -1) {
 			path := string(line[name[0]:name[1]])
 			encodings := byLine[in.lineAt(offset)]
-			isQuoted := bytes.ContainsAny(line[:name[0]], `"'`)
+			isQuoted := 0 <= firstQuote && firstQuote < name[0]
 			if encodings == nil && isQuoted && listed(inputKinds, kindOf(path)) {
 				encodings = all
 			}

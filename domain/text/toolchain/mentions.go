@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,12 +32,16 @@ type mention struct {
 // These words come shortly before the name of a site's encoding, or of one call's.
 var (
 	siteWords = []string{"charset", "set names", "character set", "character_set", "htmlspecialchars", "htmlentities", "setlocale"}
-	callWords = []string{"encod", "decode", "iconv", "from_to", "unicode(", "open(", "streamreader", "consoleoutputcp", "chcp"}
+	callWords = []string{"encod", "decode", "iconv", "from_to", "unicode(", "open(", "streamreader", "consoleoutputcp", "chcp", "getencoding"}
 )
 
+// numberWords are those after which a code page may go by its number.
+const numberWords = "consoleoutputcp chcp getencoding setlocale"
+
 var (
-	// nameOrVariable matches the words among which the name is, and the numbers of common code pages.
-	nameOrVariable = pattern(`\$?[a-z][\w-]{2,}|\b(?:125\d|437|85[02]|866|93[26]|949|950)\b`)
+	// nameOrVariable matches the words among which the name is.
+	nameOrVariable = pattern(`\$?[a-z][\w-]{2,}`)
+	nameOrNumber   = pattern(`\$?\w[\w-]{2,}`)
 	// siteStatement matches the end of the code before a name that is surely the site's.
 	siteStatement = pattern(`(?:set names|set_charset\b.*|character.set\w*|default_charset|(?:content-type|<meta|mysql:).*charset)\W+$`)
 )
@@ -165,8 +170,12 @@ func (in *inspection) mentions() iter.Seq[mention] {
 		var declared map[int]bool
 		lower := charset.LowerASCII(in.withoutManual())
 		for _, word := range slices.Concat(siteWords, callWords) {
+			names := nameOrVariable
+			if listed(numberWords, word) {
+				names = nameOrNumber
+			}
 			for start := range offsetsOf(lower, word) {
-				m, found := mentionAfter(lower, start)
+				m, found := mentionAfter(lower, start, names())
 				if !found {
 					continue
 				}
@@ -183,7 +192,7 @@ func (in *inspection) mentions() iter.Seq[mention] {
 }
 
 // mentionAfter looks from a word to the end of its statement.
-func mentionAfter(lower []byte, start int) (mention, bool) {
+func mentionAfter(lower []byte, start int, names *regexp.Regexp) (mention, bool) {
 	const reach = 80
 	if bytes.HasSuffix(lower[:start], []byte("utf8_")) && bytes.HasPrefix(lower[start:], []byte("encode(")) {
 		return mention{at: start, encoding: charset.MustLookup("iso-8859-1")}, true
@@ -192,7 +201,7 @@ func mentionAfter(lower []byte, start int) (mention, bool) {
 	if end := bytes.IndexAny(rest, ";\r\n"); end >= 0 {
 		rest = rest[:end]
 	}
-	for _, span := range nameOrVariable().FindAllIndex(rest, -1) {
+	for _, span := range names.FindAllIndex(rest, -1) {
 		name := string(rest[span[0]:span[1]])
 		encoding, err := charset.Lookup(name)
 		if err == nil && name[0] != '$' && !listed(commonWords, name) && len(encoding.BOM()) == 0 {

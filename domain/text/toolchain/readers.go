@@ -29,7 +29,7 @@ type reader struct {
 
 const (
 	keepIt  = "leave the file as it is"
-	useUTF8 = "convert it to utf-8 instead"
+	useUTF8 = "keep it in utf-8, or convert it to that"
 )
 
 var allReaders = slices.Concat(readers, windowsReaders)

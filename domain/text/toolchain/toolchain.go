@@ -60,6 +60,9 @@ func (s Source) IsAlwaysUTF8() bool { return s.is(utf8Kinds) }
 // IsUTF8UnlessDeclared reports whether the file is read as UTF-8 unless it names another encoding.
 func (s Source) IsUTF8UnlessDeclared() bool { return s.is(xmlKinds) || s.is(scriptKinds) }
 
+// IsForResourceCompiler reports whether the file's #pragma code_page lines are obeyed.
+func (s Source) IsForResourceCompiler() bool { return s.is(resourceKinds) }
+
 func (s Source) isPascal() bool {
 	found, ok := syntax.For(s.Name, s.Head)
 	return ok && found.Name == "Pascal"

@@ -19,8 +19,8 @@ type use struct {
 	before, after tokens
 }
 
-// uses yields those of C or Pascal. measure returns the size of the text that a statement has at an
-// index, or zero.
+// uses yields each use of such a text in C or Pascal. measure is given a statement and the index of a
+// token, and returns that token's size if it is a text.
 func (in *inspection) uses(measure func(statement tokens, i int) textSize) iter.Seq[use] {
 	return func(yield func(use) bool) {
 		for statement := range in.statements() {

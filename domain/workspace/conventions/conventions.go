@@ -121,12 +121,9 @@ func (s *Survey) ForbidsBOM(file workspace.Location, encoding *charset.Encoding)
 // UTF-8, or that the project declares for it. The file's own word comes first, since the
 // programs that read it go by that. Only encodings that fit are considered.
 func (s *Survey) Declared(file workspace.Location, head []byte, fits func(*charset.Encoding) bool) (Choice, bool) {
-	// What can be read as ASCII is in no wide encoding, unless it is XML that is about to be.
-	own, ok := declare.First(file.Path.Base(), head)
-	possible := ok && (own.Encoding.ASCIICompatible() || bytes.HasPrefix(head, []byte("<?xml")))
 	source := toolchain.Source{Name: file.Path.Base(), Head: head}
-	if possible && fits(own.Encoding) && !source.IsAlwaysUTF8() {
-		return Choice{Label: charset.Label{Encoding: own.Encoding}, Source: own.Source, SilentOnBOM: true}, true
+	if own, ok := ownDeclaration(source); ok && fits(own.Encoding) {
+		return own, true
 	}
 	for _, choice := range s.declarations(file) {
 		if fits(choice.Encoding) {
@@ -142,9 +139,8 @@ func (s *Survey) ForNewText(file workspace.Location, head []byte, fits func(*cha
 	if declared, ok := s.Declared(file, head, fits); ok {
 		return declared
 	}
-	utf8 := charset.Label{Encoding: charset.UTF8}
-	if source := (toolchain.Source{Name: file.Path.Base()}); source.IsAlwaysUTF8() || source.IsUTF8UnlessDeclared() {
-		return Choice{Label: utf8, Source: "the kind of file"}
+	if usual, ok := defaultOfKind(toolchain.Source{Name: file.Path.Base()}); ok {
+		return usual
 	}
 	s.noteUnrepeatable()
 	if prevailing := s.prevailing(file); prevailing != nil && fits(prevailing) {
@@ -153,7 +149,33 @@ func (s *Survey) ForNewText(file workspace.Location, head []byte, fits func(*cha
 	if fits(s.conventions.Default.Encoding) {
 		return Choice{Label: s.conventions.Default, Source: s.conventions.DefaultSetting}
 	}
-	return Choice{Label: utf8, Source: "the file's ASCII content"}
+	return Choice{Label: charset.Label{Encoding: charset.UTF8}, Source: "the file's ASCII content"}
+}
+
+// ShownBy returns the encoding that a file's own declaration, or else its kind, gives it.
+func ShownBy(name string, head []byte) (Choice, bool) {
+	source := toolchain.Source{Name: name, Head: head}
+	if own, ok := ownDeclaration(source); ok {
+		return own, true
+	}
+	return defaultOfKind(source)
+}
+
+func ownDeclaration(source toolchain.Source) (Choice, bool) {
+	own, ok := declare.First(source.Name, source.Head)
+	// What can be read as ASCII is in no wide encoding, unless it is XML that is about to be.
+	possible := ok && (own.Encoding.ASCIICompatible() || bytes.HasPrefix(source.Head, []byte("<?xml")))
+	if !possible || source.IsAlwaysUTF8() {
+		return Choice{}, false
+	}
+	return Choice{Label: charset.Label{Encoding: own.Encoding}, Source: own.Source, SilentOnBOM: true}, true
+}
+
+func defaultOfKind(source toolchain.Source) (Choice, bool) {
+	if !source.IsAlwaysUTF8() && !source.IsUTF8UnlessDeclared() {
+		return Choice{}, false
+	}
+	return Choice{Label: charset.Label{Encoding: charset.UTF8}, Source: "the kind of file"}, true
 }
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }

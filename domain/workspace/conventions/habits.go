@@ -105,7 +105,7 @@ func (h *habits) count(head []byte) {
 	case marked != nil:
 		h.marks[marked]++
 	case charset.ASCIIPrefix(head) == len(head):
-	case !detect.PadsASCII(head):
+	case !detect.PadsASCII(head): // It is EBCDIC, whose line endings come with its page.
 		if page := detect.Detect(head, nil).Encoding; page != nil {
 			h.ebcdic[page.Following(head)]++
 		}

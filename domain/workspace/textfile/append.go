@@ -36,7 +36,7 @@ func (f *File) appended(c Composition) (whole blob.Blob, added *blob.Blob, err e
 	end := text.Replacement{Span: text.Span{Start: at, End: at}, Text: c.text}
 	after, err := before.Apply(slices.Values([]text.Replacement{end}), math.MaxInt64/4)
 	if err == nil {
-		err = f.session.requirePragmasFollowed(before, after)
+		err = f.requirePragmasFollowed(before, after)
 	}
 	if err != nil {
 		return blob.Blob{}, nil, err
@@ -64,7 +64,7 @@ func (f *File) withBeforeEnd(data, marks []byte) (blob.Blob, error) {
 	})
 }
 
-// endMarks returns those that the file ends in.
+// endMarks returns the Ctrl-Z bytes at the end of the file.
 func (f *File) endMarks() []byte {
 	const record = 128 // CP/M fills the last one with them.
 	if f.Binary || !f.Encoding.ASCIICompatible() {

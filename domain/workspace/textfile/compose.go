@@ -128,7 +128,7 @@ func (s *Session) Compose(loc workspace.Location, existing *File, content Conten
 	if content.Append {
 		c.New, c.Added, err = existing.appended(c)
 	} else {
-		c.New, c.sections, err = s.replaced(existing, c)
+		c.New, c.sections, err = s.replaced(loc, existing, c)
 	}
 	if err != nil {
 		return Composition{}, explainChoice(fmt.Errorf("%s: %w", loc, err), choice)
@@ -307,7 +307,7 @@ func (f *File) EndsLinesInCR() bool {
 	return bytes.HasSuffix(f.data, cr) || bytes.Count(f.data, cr) > 1
 }
 
-func (s *Session) replaced(existing *File, c Composition) (blob.Blob, []detect.Section, error) {
+func (s *Session) replaced(loc workspace.Location, existing *File, c Composition) (blob.Blob, []detect.Section, error) {
 	if err := s.requireNothingLost(existing, c); err != nil {
 		return blob.Blob{}, nil, err
 	}
@@ -315,7 +315,7 @@ func (s *Session) replaced(existing *File, c Composition) (blob.Blob, []detect.S
 	if c.BOM {
 		bom = c.Encoding.BOM()
 	}
-	data, sections, err := encodeSections(existing.writing(c.Encoding), len(bom), c.text, s.sectionsFor(existing, c))
+	data, sections, err := encodeSections(existing.writing(c.Encoding), len(bom), c.text, s.sectionsFor(loc, existing, c))
 	return blob.Of(bom, data), sections, err
 }
 

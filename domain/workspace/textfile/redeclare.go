@@ -5,33 +5,27 @@ import (
 	"fmt"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
-	"github.com/scripthold/scripthold/domain/encoding/declare"
 	"github.com/scripthold/scripthold/domain/text"
-	"github.com/scripthold/scripthold/domain/text/toolchain"
 	"github.com/scripthold/scripthold/domain/workspace/conventions"
 )
 
 // This file deals with a change to the encoding that a file names for itself.
 
-// ownChoice returns the encoding in which the tools for a file read a text that starts so, if that shows it.
-func ownChoice(name string, head []byte) (conventions.Choice, bool) {
-	if own, ok := declare.First(name, head); ok {
-		return conventions.Choice{Label: charset.Label{Encoding: own.Encoding}, Source: own.Source}, true
-	}
-	choice := conventions.Choice{Label: charset.Label{Encoding: charset.UTF8}, Source: "the kind of file"}
-	return choice, toolchain.Source{Name: name}.IsUTF8UnlessDeclared()
-}
-
-// redeclared returns the encoding that a new head gives the file, if it had another and does not have that one.
+// redeclared returns the encoding in which the file's tools would read a new text that starts with
+// head. It reports false unless that is a change, and differs from the file's encoding.
 func (f *File) redeclared(head []byte) (conventions.Choice, bool) {
 	if f.BOM || f.Assumed || !f.Encoding.ASCIICompatible() {
 		return conventions.Choice{}, false
 	}
-	after, ok := ownChoice(f.Path.Base(), head)
-	if !ok || after.Encoding == f.Encoding || !after.Encoding.ASCIICompatible() {
+	after, shown := conventions.ShownBy(f.Path.Base(), head)
+	if !shown || after.Encoding == f.Encoding || !after.Encoding.ASCIICompatible() {
 		return conventions.Choice{}, false
 	}
-	before, _ := ownChoice(f.Path.Base(), f.Head())
+	before, shown := conventions.ShownBy(f.Path.Base(), f.Head())
+	if !shown {
+		// A comment that only looks like a declaration must not take a file out of UTF-8.
+		return after, f.Encoding != charset.UTF8
+	}
 	return after, before.Encoding != after.Encoding
 }
 

@@ -105,7 +105,7 @@ func (f *File) rewriteAs(encoding *charset.Encoding, editor Editor) (Rewrite, er
 	rewrite := Rewrite{Location: f.Location, Before: text.NewMixed(encoding, f.data, f.Sections())}
 	var err error
 	if rewrite.After, err = editor(rewrite.Before); err == nil {
-		err = f.session.requirePragmasFollowed(rewrite.Before, rewrite.After)
+		err = f.requirePragmasFollowed(rewrite.Before, rewrite.After)
 	}
 	if err != nil {
 		return Rewrite{}, fmt.Errorf("%s: %w", f.Location, err)

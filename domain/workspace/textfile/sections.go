@@ -3,13 +3,14 @@ package textfile
 import (
 	"bytes"
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
 	"github.com/scripthold/scripthold/domain/encoding/detect"
 	"github.com/scripthold/scripthold/domain/fault"
 	"github.com/scripthold/scripthold/domain/text"
+	"github.com/scripthold/scripthold/domain/text/toolchain"
+	"github.com/scripthold/scripthold/domain/workspace"
 )
 
 // This file writes new text in the encodings of a mixed file, such as a resource script that names
@@ -17,12 +18,12 @@ import (
 
 // sectionsFor returns the parts of c's text that are to be in other encodings than c's. There are none
 // if the call names an encoding. existing may be nil.
-func (s *Session) sectionsFor(existing *File, c Composition) []detect.Section {
+func (s *Session) sectionsFor(loc workspace.Location, existing *File, c Composition) []detect.Section {
 	if s.named.Encoding != nil || !c.Encoding.ASCIICompatible() {
 		return nil
 	}
 	isUTF8 := c.BOM || existing != nil && !existing.Assumed && existing.Encoding == charset.UTF8
-	if !isUTF8 && strings.Contains(c.text, detect.PragmaWord) {
+	if !isUTF8 && obeysPragmas(loc) {
 		if declared := existing.followingPragmas(c.text); declared != nil {
 			return declared
 		}
@@ -31,6 +32,10 @@ func (s *Session) sectionsFor(existing *File, c Composition) []detect.Section {
 		return nil
 	}
 	return existing.keptLines(c.text)
+}
+
+func obeysPragmas(loc workspace.Location) bool {
+	return toolchain.Source{Name: loc.Path.Base()}.IsForResourceCompiler()
 }
 
 // followingPragmas returns the sections of the file's new text, if its pragmas name several pages. f may be nil.
@@ -52,20 +57,22 @@ func (f *File) keptLines(content string) (sections []detect.Section) {
 	encodings := map[string]*charset.Encoding{}
 	at := 0
 	for line := range strings.Lines(string(old.Text())) {
-		if !charset.IsASCII(line) && encodings[line] != f.Encoding {
-			encodings[line] = old.EncodingAt(at)
+		if body := withoutEnding(line); !charset.IsASCII(body) && encodings[body] != f.Encoding {
+			encodings[body] = old.EncodingAt(at)
 		}
 		at += len(line)
 	}
 	at = 0
 	for line := range strings.Lines(content) {
-		if kept := encodings[line]; kept != nil && kept != f.Encoding && kept.ASCIICompatible() {
+		if kept := encodings[withoutEnding(line)]; kept != nil && kept != f.Encoding && kept.ASCIICompatible() {
 			sections = append(sections, detect.Section{Start: at, End: at + len(line), Encoding: kept})
 		}
 		at += len(line)
 	}
 	return sections
 }
+
+func withoutEnding(line string) string { return strings.TrimRight(line, text.CRLF) }
 
 // actualPages returns what the text under each false pragma of a file is really in. f may be nil.
 func (f *File) actualPages() map[*charset.Encoding]*charset.Encoding {
@@ -124,9 +131,8 @@ func withGaps(sections []detect.Section, encoding *charset.Encoding, size int) (
 }
 
 // requirePragmasFollowed refuses a change that adds a pragma, and text under it in another page.
-func (s *Session) requirePragmasFollowed(before, after *text.Document) error {
-	hasPragma := func(piece []byte) bool { return bytes.Contains(piece, []byte(detect.PragmaWord)) }
-	if s.named.Encoding != nil || after.Encoding() == charset.UTF8 || !slices.ContainsFunc(after.Source(), hasPragma) {
+func (f *File) requirePragmasFollowed(before, after *text.Document) error {
+	if f.session.named.Encoding != nil || after.Encoding() == charset.UTF8 || !obeysPragmas(f.Location) {
 		return nil
 	}
 	oldText, newText := before.Text(), after.Text()
