@@ -32,7 +32,10 @@ type mention struct {
 // These words come shortly before the name of a site's encoding, or of one call's.
 var (
 	siteWords = []string{"charset", "set names", "character set", "character_set", "htmlspecialchars", "htmlentities", "setlocale"}
-	callWords = []string{"encod", "decode", "iconv", "from_to", "unicode(", "open(", "streamreader", "consoleoutputcp", "chcp", "getencoding"}
+	callWords = []string{"from_to", "unicode(", "consoleoutputcp", "chcp"}
+	// readingWords are those of the calls that may read a file.
+	readingWords = []string{"encod", "decode", "iconv", "open(", "streamreader", "getencoding"}
+	allWords     = slices.Concat(siteWords, callWords, readingWords)
 )
 
 // numberWords are those after which a code page may go by its number.
@@ -65,7 +68,11 @@ func MentionsIn(name string, text []byte) (found Mentions) {
 		return found
 	}
 	in := inspectionOf(name, text)
-	mentions := slices.SortedFunc(in.mentions(), func(a, b mention) int { return cmp.Compare(a.at, b.at) })
+	words := readingWords
+	if in.is(byteStringKinds) {
+		words = allWords
+	}
+	mentions := slices.SortedFunc(in.mentions(words), func(a, b mention) int { return cmp.Compare(a.at, b.at) })
 	found.Inputs = in.inputs(mentions)
 	if !in.is(byteStringKinds) {
 		return found
@@ -135,7 +142,7 @@ func (in *inspection) checkMentions() {
 	}
 	in.checkLocale()
 	isOwn := map[*charset.Encoding]bool{in.To: false}
-	for m := range in.mentions() {
+	for m := range in.mentions(allWords) {
 		if _, known := isOwn[m.encoding]; !known {
 			isOwn[m.encoding] = in.readsAlike(m.encoding) && in.hasTextInCode()
 		}
@@ -164,12 +171,12 @@ func (in *inspection) withoutManual() []byte {
 	return in.text()
 }
 
-// mentions yields those that are in no comment, documentation or declaration.
-func (in *inspection) mentions() iter.Seq[mention] {
+// mentions yields those that follow one of some words, and are in no comment, documentation or declaration.
+func (in *inspection) mentions(words []string) iter.Seq[mention] {
 	return func(yield func(mention) bool) {
 		var declared map[int]bool
 		lower := charset.LowerASCII(in.withoutManual())
-		for _, word := range slices.Concat(siteWords, callWords) {
+		for _, word := range words {
 			names := nameOrVariable
 			if listed(numberWords, word) {
 				names = nameOrNumber
