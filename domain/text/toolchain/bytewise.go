@@ -1,12 +1,10 @@
 package toolchain
 
 import (
-	"bytes"
 	"iter"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/scripthold/scripthold/domain/encoding/charset"
 	"github.com/scripthold/scripthold/domain/text/syntax"
 )
 
@@ -103,13 +101,11 @@ func (in *inspection) checkByteClasses() {
 	if in.is(pythonKinds) || !in.From.SingleByte() || in.To.SingleByte() {
 		return
 	}
-	offset := 0
-	for line := range bytes.Lines(in.withoutManual()) {
-		if at := charset.ASCIIPrefix(line); at < len(line) && !in.full() && !in.isRemark(offset+at) && byteClass().Match(line) {
+	for offset, line := range in.linesWithText() {
+		if byteClass().Match(line) {
 			in.report(offset, Bytewise, "have the code work on Unicode, and name the file to convert it",
 				"the code matches or replaces letters as single bytes, which they would no longer be")
 		}
-		offset += len(line)
 	}
 }
 

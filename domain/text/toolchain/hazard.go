@@ -166,10 +166,13 @@ func (in *inspection) firstInCode() int {
 }
 
 // lines yields each line without its ending, and its offset. A lone CR ends one too, as on old Macs.
-func (in *inspection) lines() iter.Seq2[int, []byte] {
+func (in *inspection) lines() iter.Seq2[int, []byte] { return in.linesOf(in.text()) }
+
+// linesOf is [inspection.lines] for a copy of the text that has the same offsets.
+func (in *inspection) linesOf(text []byte) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		offset := 0
-		for line := range bytes.Lines(in.text()) {
+		for line := range bytes.Lines(text) {
 			start := offset
 			for part := range bytes.SplitSeq(bytes.TrimRight(line, "\r\n"), []byte{'\r'}) {
 				if in.full() || !yield(start, part) {

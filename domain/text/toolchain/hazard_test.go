@@ -273,6 +273,36 @@ var samples = []sample{
 	{"a.cbl", "cp1251", "", fmt.Sprintf("%-72sPROG0001", "000100     DISPLAY 'Да'."), ""},
 	{"a.cbl", "cp1251", "", "Да0100     STOP RUN.", "1 fixedColumn"},
 	{"a.cbl", "cp1251", "", "       >>SOURCE FORMAT FREE\n           DISPLAY '" + strings.Repeat("я", 40) + "'.", ""},
+
+	// Code and settings that depend on the old encoding
+	{"a.pl", "cp1251", "", "print $names{'Да'};\nok() if /x/ && $s =~ /^[А-Яа-я ]+$/;\ntr/ё/е/;\n# s/[её]//", "2 bytewise, 3 bytewise"},
+	{"a.php", "latin1", "", "<?php strtr($s, array('ä' => 'ae', 'ö' => 'oe'));\nstrtr('a, b', 'äöü', 'aou');", "2 bytewise"},
+	{"a.pl", "cp1251", "", "print \"Delete (y/n)? Да\";\nprint \"m/s: [нет данных]\";", ""},
+	{"a.php", "cp1251", "", "<a href=\"/tr/\">Да</a>\n<a href=\"find.php\">[Поиск]</a><?php echo 'Да'; open('a', 'width=1251');", ""},
+	{"a.php", "cp1251", "", "<?php preg_match('/^[её]/', $s);", "1 bytewise"},
+	{"A.java", "cp1251", "other/build.properties", "// Да", ""},
+	{"a.html", "cp1251", "part/nginx.conf", "<p>Да", ""},
+	{"a.pl", "latin1", "", "# Größe\rtr/äö/ao/;\r", "1 bytewise"},
+	{"a.lua", "cp1251", "", "print('Да')\ns:match('[её]')", "2 bytewise"},
+	{"a.pl", "latin1", "", "print 'Größe';\nbinmode STDOUT, ':utf8';", "2 declaration"},
+	{"a.pl", "latin1", "", "# Größe\nbinmode STDOUT, ':utf8';", ""},
+	{"a.jsp", "latin1", "", "<%@ page import='java.util.*' %>\n<p>Größe", "2 declaration"},
+	{"a.jsp", "cp1251", "WEB-INF/web.xml", "<p>Да", "1 declaration"},
+	{"a.php", "cp1251", "php.ini", "<?php echo 'Да';", "1 declaration"},
+	{"a.html", "cp1251", "nginx.conf", "<p>Да", "1 declaration"},
+	{"a.html", "cp1251", "added/.htaccess", "<p>Да", "1 declaration"},
+	{"a.html", "cp1251", "scripts/.htaccess", "<p>Да", ""},
+	{"A.java", "cp1251", "build.properties", "// Да", "1 declaration"},
+	{"a.cbl", "latin1", "", "       01 S PIC X(5).\n       01 T PIC X(9).\n           MOVE 'Größe' TO T.\n           MOVE 'Größe' TO s.", "4 fixedSize"},
+	{"a.f", "latin1", "", "      CHARACTER*5 S\n      S = 'Größe'\n   10 FORMAT(5HGröße)\n", "2 fixedSize, 3 fixedSize"},
+	{"a.f90", "cp1251", "", "print *, '" + strings.Repeat("я", 70) + "'\n! " + strings.Repeat("я", 70), "1 fixedColumn"},
+	{"a.sh", "cp1251", "", "echo Привет\necho 'Content-Type: text/html; charset=windows-1251'", "2 declaration"},
+	{"a.c", "cp1251", "", "puts(\"Привет\");\nSetConsoleOutputCP(1251);\nsetlocale(LC_ALL, \"Russian\");", "2 declaration, 3 declaration"},
+	{"a.c", "cp1251", "app.vcxproj", "puts(\"Привет\");\nSetConsoleOutputCP(1251);", ""},
+	{"a.c", "cp1251", "", "puts(\"Привет\");\nsetlocale(LC_ALL, \"\"); setlocale(LC_ALL, \"C\");", ""},
+	{"a.c", "cp1251", "", "// Привет\nSetConsoleOutputCP(1251);", ""},
+	{"a.py", "euc-jp", "", "# coding: euc-jp\n# 九時～\ns = '九時～'", "3 declaration"},
+	{"a.py", "sjis", "", "# coding: cp932\ns = '九時～'", ""},
 }
 
 func hazardsOf(t testing.TB, s sample, to *charset.Encoding) string {
@@ -309,31 +339,6 @@ func TestHazardsOfOtherEncodings(t *testing.T) {
 		{"cp1251", sample{"a.py", "utf-8", "", "\ns = 'Да'", "2 declaration"}},
 		{"utf-16", sample{"run", "utf-8", "", "#!/bin/sh\n", "1 toolchain"}},
 		{"utf-16", sample{"a.rc", "cp1251", "", "#pragma code_page(1251)\nCAPTION \"Окно\"", ""}},
-		{"utf-8", sample{"a.pl", "cp1251", "", "print $names{'Да'};\nok() if /x/ && $s =~ /^[А-Яа-я ]+$/;\ntr/ё/е/;\n# s/[её]//", "2 bytewise, 3 bytewise"}},
-		{"utf-8", sample{"a.php", "latin1", "", "<?php strtr($s, array('ä' => 'ae', 'ö' => 'oe'));\nstrtr('a, b', 'äöü', 'aou');", "2 bytewise"}},
-		{"utf-8", sample{"a.pl", "cp1251", "", "print \"Delete (y/n)? Да\";\nprint \"m/s: [нет данных]\";", ""}},
-		{"utf-8", sample{"a.php", "cp1251", "", "<a href=\"/tr/\">Да</a>\n<a href=\"find.php\">[Поиск]</a><?php echo 'Да'; open('a', 'width=1251');", ""}},
-		{"utf-8", sample{"a.php", "cp1251", "", "<?php preg_match('/^[её]/', $s);", "1 bytewise"}},
-		{"utf-8", sample{"A.java", "cp1251", "other/build.properties", "// Да", ""}},
-		{"utf-8", sample{"a.html", "cp1251", "part/nginx.conf", "<p>Да", ""}},
-		{"utf-8", sample{"a.lua", "cp1251", "", "print('Да')\ns:match('[её]')", "2 bytewise"}},
-		{"utf-8", sample{"a.pl", "latin1", "", "print 'Größe';\nbinmode STDOUT, ':utf8';", "2 declaration"}},
-		{"utf-8", sample{"a.pl", "latin1", "", "# Größe\nbinmode STDOUT, ':utf8';", ""}},
-		{"utf-8", sample{"a.jsp", "latin1", "", "<%@ page import='java.util.*' %>\n<p>Größe", "2 declaration"}},
-		{"utf-8", sample{"a.jsp", "cp1251", "WEB-INF/web.xml", "<p>Да", "1 declaration"}},
-		{"utf-8", sample{"a.php", "cp1251", "php.ini", "<?php echo 'Да';", "1 declaration"}},
-		{"utf-8", sample{"a.html", "cp1251", "nginx.conf", "<p>Да", "1 declaration"}},
-		{"utf-8", sample{"a.html", "cp1251", "added/.htaccess", "<p>Да", "1 declaration"}},
-		{"utf-8", sample{"a.html", "cp1251", "scripts/.htaccess", "<p>Да", ""}},
-		{"utf-8", sample{"A.java", "cp1251", "build.properties", "// Да", "1 declaration"}},
-		{"utf-8", sample{"a.cbl", "latin1", "", "       01 S PIC X(5).\n       01 T PIC X(9).\n           MOVE 'Größe' TO T.\n           MOVE 'Größe' TO s.", "4 fixedSize"}},
-		{"utf-8", sample{"a.f", "latin1", "", "      CHARACTER*5 S\n      S = 'Größe'\n   10 FORMAT(5HGröße)\n", "2 fixedSize, 3 fixedSize"}},
-		{"utf-8", sample{"a.f90", "cp1251", "", "print *, '" + strings.Repeat("я", 70) + "'\n! " + strings.Repeat("я", 70), "1 fixedColumn"}},
-		{"utf-8", sample{"a.sh", "cp1251", "", "echo Привет\necho 'Content-Type: text/html; charset=windows-1251'", "2 declaration"}},
-		{"utf-8", sample{"a.c", "cp1251", "", "puts(\"Привет\");\nSetConsoleOutputCP(1251);\nsetlocale(LC_ALL, \"Russian\");", "2 declaration, 3 declaration"}},
-		{"utf-8", sample{"a.c", "cp1251", "app.vcxproj", "puts(\"Привет\");\nSetConsoleOutputCP(1251);", ""}},
-		{"utf-8", sample{"a.c", "cp1251", "", "puts(\"Привет\");\nsetlocale(LC_ALL, \"\"); setlocale(LC_ALL, \"C\");", ""}},
-		{"utf-8", sample{"a.c", "cp1251", "", "// Привет\nSetConsoleOutputCP(1251);", ""}},
 		{"sjis", sample{"a.c", "utf-8", "", "// 表示\nputs(\"表示\");", "2 trailByte"}},
 		{"sjis", sample{"a.c", "utf-8", "", "// 可能\n\n// 可能\nrun();", "3 trailByte"}},
 		{"sjis", sample{"a.c", "utf-8", "app.vcxproj", "// 可能\nrun();", ""}},
@@ -352,8 +357,6 @@ func TestHazardsOfOtherEncodings(t *testing.T) {
 		{"euc-kr", sample{"a.xml", "utf-8", "", "<?xml version='1.0' encoding='utf-8'?><a>방각\n똠</a>", "2 toolchain"}},
 		{"euc-jp", sample{"a.py", "utf-8", "", "# coding: utf-8\ns = '①'", "2 toolchain"}},
 		{"sjis", sample{"a.py", "utf-8", "", "# coding: utf-8\ns = '①'", ""}},
-		{"utf-8", sample{"a.py", "euc-jp", "", "# coding: euc-jp\n# 九時～\ns = '九時～'", "3 declaration"}},
-		{"utf-8", sample{"a.py", "sjis", "", "# coding: cp932\ns = '九時～'", ""}},
 	} {
 		assert.Equal(t, c.want, hazardsOf(t, c.sample, charset.MustLookup(c.to)), "%s to %s", c.text, c.to)
 	}
@@ -400,6 +403,7 @@ func FuzzHazards(f *testing.F) {
 		require.LessOrEqual(t, len(found), toolchain.MaxHazards)
 		require.NotContains(t, toolchain.MentionsIn(name, raw).Site, charset.UTF8)
 		require.LessOrEqual(t, len(toolchain.Includes(name, raw)), len(raw))
+		require.LessOrEqual(t, len(toolchain.Patched("a.patch", raw)), len(raw))
 		require.LessOrEqual(t, len(toolchain.FamilyOf("a.c").Exports(raw).Imports), len(raw))
 		require.NotNil(t, toolchain.FamilyOf("a.pas").Exports(raw))
 		for _, hazard := range found {

@@ -106,36 +106,6 @@ func (in *inspection) passesBytesOn() bool {
 	return in.is(byteStringKinds) || in.is("sh bash lua awk")
 }
 
-// windowsLocale matches a locale that is named as on Windows, where it stands for a code page.
-var windowsLocale = pattern(`\bsetlocale\s*\(\s*(?:LC_ALL|LC_CTYPE|0)\s*,\s*"(?:[a-zA-Z][a-z]+|RUS|RU)"`)
-
-func (in *inspection) checkLocale() {
-	if !in.is(cKinds) || in.To != charset.UTF8 || !bytes.Contains(in.text(), []byte("setlocale")) {
-		return
-	}
-	for _, call := range windowsLocale().FindAllIndex(in.text(), -1) {
-		if !in.isRemark(call[0]) {
-			in.report(call[0], Misdeclared, `name the locale ".UTF8" first`, "this locale takes the program's text to be in its code page")
-		}
-	}
-}
-
-// perlEncoder matches the ways in which Perl turns characters into UTF-8.
-var perlEncoder = pattern(`(?i):utf8\b|:encoding\(utf-?8|\bencode_(?:utf8|json)\b|\bencode\s*\(\s*['"]utf-?8`)
-
-// checkEncodedOutput finds Perl that works because its bytes are also the characters of Latin-1.
-func (in *inspection) checkEncodedOutput() {
-	if !in.is(perlKinds) || !isLatin1(in.From) || in.To != charset.UTF8 || !in.hasTextInCode() {
-		return
-	}
-	for _, call := range perlEncoder().FindAllIndex(in.withoutManual(), -1) {
-		if !in.isRemark(call[0]) {
-			in.report(call[0], Misdeclared, "name the file to convert it, and add use utf8", "Perl would take each byte of its text for a character, and encode it again")
-			return
-		}
-	}
-}
-
 func (in *inspection) checkMentions() {
 	if !in.passesBytesOn() {
 		return
@@ -153,13 +123,21 @@ func (in *inspection) checkMentions() {
 	}
 }
 
-func (in *inspection) hasTextInCode() bool {
-	offset := 0
-	for line := range bytes.Lines(in.withoutManual()) {
-		if at := charset.ASCIIPrefix(line); at < len(line) && !in.isRemark(offset+at) {
-			return true
+// linesWithText yields the lines that go beyond ASCII outside comments and documentation.
+func (in *inspection) linesWithText() iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		for offset, line := range in.linesOf(in.withoutManual()) {
+			at := charset.ASCIIPrefix(line)
+			if at < len(line) && !in.isRemark(offset+at) && !yield(offset, line) {
+				return
+			}
 		}
-		offset += len(line)
+	}
+}
+
+func (in *inspection) hasTextInCode() bool {
+	for range in.linesWithText() {
+		return true
 	}
 	return false
 }
@@ -226,7 +204,7 @@ func isSiteWide(lower []byte, m mention) bool {
 // lineBefore returns the last of its line before an offset.
 func lineBefore(text []byte, at int) []byte {
 	before := text[max(at-contextBytes, 0):at]
-	return before[bytes.LastIndexByte(before, '\n')+1:]
+	return before[bytes.LastIndexAny(before, "\r\n")+1:]
 }
 
 func (in *inspection) declaredOffsets() map[int]bool {
