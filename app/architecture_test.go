@@ -82,7 +82,8 @@ func TestTheDomainNamesNoToolFlagOrVariable(t *testing.T) {
 		require.NoError(t, err)
 		for node := range ast.Preorder(file) {
 			if literal, ok := node.(*ast.BasicLit); ok && literal.Kind == token.STRING {
-				assert.Empty(t, names.FindString(literal.Value), "%s: suggest a fault.Remedy, or take a fault.Bound", files.Position(literal.Pos()))
+				text := strings.ReplaceAll(literal.Value, "find_first_", "") // C++ has such methods, and no tool is named so.
+				assert.Empty(t, names.FindString(text), "%s: suggest a fault.Remedy, or take a fault.Bound", files.Position(literal.Pos()))
 			}
 		}
 		return nil
