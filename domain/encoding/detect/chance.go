@@ -47,8 +47,8 @@ func validByChance(data []byte, from int, around Surroundings) (Result, bool) {
 	return result, true
 }
 
-// spellsBetterThanUTF8 reports whether each character of UTF-8 is one of the best text, or that text is
-// only letters of an alphabet, and fits the bytes better.
+// spellsBetterThanUTF8 reports whether the best text is a fair rival. A double-byte text must have one
+// character for each of UTF-8's. A single-byte one must be all letters, and fit the bytes better.
 func (t *trial) spellsBetterThanUTF8() bool {
 	const firstLongLead = 0xe0 // of a character of three bytes in UTF-8
 	best := t.texts[0]

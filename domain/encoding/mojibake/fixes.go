@@ -22,14 +22,16 @@ const (
 func (d *document) lineOdds(t *theory) float64 {
 	type weights struct{ whole, part float64 }
 	var lines []weights
+	looksSound := func(o outcome) bool { return o.typeset && o.gain < 0 }
 	leastSound := 0.01
+	if slices.ContainsFunc(t.outcomes, looksSound) {
+		leastSound = typesetLines
+	}
 	gain := func(w word) cost {
-		o := t.outcomes[w.form]
-		if o.typeset && o.gain < 0 {
-			leastSound = typesetLines
+		if looksSound(t.outcomes[w.form]) {
 			return 0
 		}
-		return o.gain
+		return t.outcomes[w.form].gain
 	}
 	for _, line := range d.lines {
 		if whole, part := t.weigh(line, gain); whole != 0 {

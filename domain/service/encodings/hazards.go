@@ -166,7 +166,7 @@ func groupBySetting(files []Conversion, to *charset.Encoding) []*governed {
 		}
 		if file.State == Converted {
 			group.converted++
-		} else if file.State != Unchanged {
+		} else if file.stays() {
 			group.behind++
 		}
 	}

@@ -235,10 +235,10 @@ func (r *cReader) readFunctionHeading(heading tokens, offset int) {
 
 func (r *cReader) closeBlock(offset int) {
 	block := r.innermost()
-	for rest := r.statement; block.keyword == "enum" && len(rest) > 0; {
-		var constant tokens
-		constant, rest = rest.cutItem()
-		r.note(asConstant, constant.at(0), constant[min(len(constant), 2):].joined())
+	if block.keyword == "enum" {
+		for _, constant := range r.statement.items() {
+			r.note(asConstant, constant.at(0), constant[min(len(constant), 2):].joined())
+		}
 	}
 	r.statement = r.statement[:0]
 	if len(r.blocks) == 1 {

@@ -39,12 +39,15 @@ func (in *inspection) inputs(mentions []mention) (inputs []Input) {
 		all = appendNew(all, m.encoding)
 	}
 	for offset, line := range in.lines() {
+		named := byLine[in.lineAt(offset)]
 		firstQuote := bytes.IndexAny(line, `"'`)
+		if named == nil && firstQuote < 0 {
+			continue
+		}
 		for _, name := range fileName().FindAllIndex(line, -1) {
 			path := string(line[name[0]:name[1]])
-			encodings := byLine[in.lineAt(offset)]
-			isQuoted := 0 <= firstQuote && firstQuote < name[0]
-			if encodings == nil && isQuoted && listed(inputKinds, kindOf(path)) {
+			encodings := named
+			if named == nil && firstQuote < name[0] && listed(inputKinds, kindOf(path)) {
 				encodings = all
 			}
 			if encodings != nil && !in.isRemark(offset+name[0]) {

@@ -21,12 +21,7 @@ func HasBackslashTrail(encoding *charset.Encoding) bool {
 	return listed("shift_jis big5 cp950 gbk gb18030", encoding.Name())
 }
 
-// endsInBackslash returns the last character of text, and whether its last byte in encoding is 0x5C.
-func endsInBackslash(encoding *charset.Encoding, text []byte) (rune, bool) {
-	last, _ := utf8.DecodeLastRune(text)
-	return last, hasTrail(encoding, last)
-}
-
+// hasTrail reports whether a character's last byte in an encoding is 0x5C.
 func hasTrail(encoding *charset.Encoding, char rune) bool {
 	if char < utf8.RuneSelf || encoding.SingleByte() || encoding == charset.UTF8 {
 		return false
@@ -66,10 +61,10 @@ func (in *inspection) checkGuards() {
 			return
 		}
 		at += next
-		char, guarded := endsInBackslash(in.From, text[:at])
+		char, _ := utf8.DecodeLastRune(text[:at])
 		// An author who wrote "功\n" had a compiler that knows the encoding, and guarded nothing.
 		isEscape := at+1 < len(text) && strings.IndexByte("nrt", text[at+1]) >= 0 && in.is(cKinds)
-		if guarded && !isEscape && in.regionAt(at).Kind != syntax.Comment {
+		if hasTrail(in.From, char) && !isEscape && in.regionAt(at).Kind != syntax.Comment {
 			in.report(at, TrailByte, "convert it, and then delete that backslash",
 				"the backslash after %c guards its second byte, 0x5C, and would escape what follows", char)
 		}

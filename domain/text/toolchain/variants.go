@@ -3,6 +3,7 @@ package toolchain
 import (
 	"bytes"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/scripthold/scripthold/domain/encoding/charset"
 	"github.com/scripthold/scripthold/domain/encoding/declare"
@@ -31,8 +32,9 @@ func (in *inspection) checkSpellings() {
 	for literal := range in.literals() {
 		text := in.text()[literal.Start:literal.End]
 		if at := bytes.IndexAny(text, windowsSpellings); at >= 0 {
+			sign, _ := utf8.DecodeRune(text[at:])
 			in.report(literal.Start, Misdeclared, "write it as an escape, such as \\u301c for the wave dash",
-				"Python reads %c in %s as another character than it would become", bytes.Runes(text[at:])[0], in.From)
+				"Python reads %c in %s as another character than it would become", sign, in.From)
 		}
 	}
 }

@@ -40,7 +40,7 @@ type Composition struct {
 	Note string
 
 	text     string           // as written, unless appended
-	sections []detect.Section // the parts of New that are in other pages
+	sections []detect.Section // of New, if it is in several encodings
 }
 
 // Compose encodes content for the file at loc. existing is that file, or nil for a new
@@ -145,8 +145,7 @@ func (s *Session) encodingFor(loc workspace.Location, existing *File, content Co
 		if existing.Binary || existing.Ambiguous && !isASCII {
 			return conventions.Choice{}, existing.RequireCertain()
 		}
-		// A whole new text is written as it declares, if it can be.
-		if declared, ok := existing.redeclared(head); ok && !content.Append && holds(declared.Encoding, content.Text) {
+		if declared, ok := existing.declaredFor(content); ok {
 			return declared, nil
 		}
 		if !existing.Assumed || isASCII {
@@ -158,11 +157,6 @@ func (s *Session) encodingFor(loc workspace.Location, existing *File, content Co
 		}
 	}
 	return s.firstEncoding(loc, head, fits, existing == nil, isASCII), nil
-}
-
-func holds(encoding *charset.Encoding, content string) bool {
-	_, err := encoding.Encode(nil, content)
-	return err == nil
 }
 
 // firstEncoding chooses for a file that is new, or has held only ASCII.

@@ -29,6 +29,19 @@ func (f *File) redeclared(head []byte) (conventions.Choice, bool) {
 	return after, before.Encoding != after.Encoding
 }
 
+// declaredFor returns the encoding that a whole new text changes the file to, if it can be written in that.
+func (f *File) declaredFor(content Content) (conventions.Choice, bool) {
+	if content.Append {
+		return conventions.Choice{}, false
+	}
+	declared, changed := f.redeclared(headOf(content))
+	if !changed {
+		return conventions.Choice{}, false
+	}
+	_, err := declared.Encoding.Encode(nil, content.Text)
+	return declared, err == nil
+}
+
 // redeclaredNote warns of an edit after which the file's tools would misread it. The edit itself
 // may be the first step of a conversion, so it is not refused.
 func (f *File) redeclaredNote(after *text.Document) string {
